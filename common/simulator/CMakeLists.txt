@@ -1,0 +1,2 @@
+add_library(simulator_report STATIC report.cpp)
+target_link_libraries(simulator_report PUBLIC warpwise_options nlohmann_json::nlohmann_json)

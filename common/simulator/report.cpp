@@ -1,0 +1,131 @@
+#include "simulator/report.hpp"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace warpwise::sim {
+namespace {
+
+using nlohmann::json;
+
+// Each record lists its fields once, for both reading and writing.
+void fields(Finding& finding, auto field) {
+  field("kind", finding.kind);
+  field("severity", finding.severity);
+  field("file", finding.file);
+  field("line", finding.line);
+  field("message", finding.message);
+  field("cure", finding.cure);
+}
+
+void fields(GlobalTraffic& traffic, auto field) {
+  field("requests", traffic.requests);
+  field("sectors", traffic.sectors);
+  field("fewest_sectors", traffic.fewestSectors);
+}
+
+void fields(SharedTraffic& traffic, auto field) {
+  field("requests", traffic.requests);
+  field("conflicts", traffic.conflicts);
+}
+
+void fields(Counts& counts, auto field) {
+  field("global_load", counts.globalLoad);
+  field("global_store", counts.globalStore);
+  field("shared_load", counts.sharedLoad);
+  field("shared_store", counts.sharedStore);
+  field("warp_instructions", counts.warpInstructions);
+  field("active_lanes", counts.activeLanes);
+}
+
+void fields(LineCounts& line, auto field) {
+  field("file", line.file);
+  field("line", line.line);
+  fields(line.counts, field);
+}
+
+void fields(KernelCounts& kernel, auto field) {
+  field("name", kernel.name);
+  field("launches", kernel.launches);
+  field("threads", kernel.threads);
+  field("working_threads", kernel.workingThreads);
+  field("lines", kernel.lines);
+  fields(kernel.counts, field);
+}
+
+void fields(Operation& operation, auto field) {
+  field("kind", operation.kind);
+  field("name", operation.name);
+  field("stream", operation.stream);
+  field("step", operation.step);
+  field("bytes", operation.bytes);
+}
+
+void fields(Report& report, auto field) {
+  field("findings", report.findings);
+  field("kernels", report.kernels);
+  field("bytes_to_device", report.bytesToDevice);
+  field("bytes_to_host", report.bytesToHost);
+  field("library_calls", report.libraryCalls);
+  field("overlapped_bytes_to_device", report.overlappedBytesToDevice);
+  field("overlapped_bytes_to_host", report.overlappedBytesToHost);
+  field("timeline", report.timeline);
+}
+
+template <typename T>
+constexpr bool kIsList = false;
+template <typename T>
+constexpr bool kIsList<std::vector<T>> = true;
+
+template <typename T>
+json encode(T value) {
+  if constexpr (std::is_same_v<T, Severity>) {
+    return value == Severity::Error ? "error" : "warning";
+  } else if constexpr (kIsList<T>) {
+    json list = json::array();
+    for (auto& item : value) list.push_back(encode(std::move(item)));
+    return list;
+  } else if constexpr (std::is_aggregate_v<T>) {
+    json record;
+    fields(value, [&](const char* key, auto& field) { record[key] = encode(std::move(field)); });
+    return record;
+  } else {
+    return value;
+  }
+}
+
+template <typename T>
+void decode(const json& source, T& value) {
+  if constexpr (std::is_same_v<T, Severity>) {
+    value = source == "warning" ? Severity::Warning : Severity::Error;
+  } else if constexpr (kIsList<T>) {
+    for (const json& item : source) decode(item, value.emplace_back());
+  } else if constexpr (std::is_aggregate_v<T>) {
+    fields(value, [&](const char* key, auto& field) { decode(source.at(key), field); });
+  } else {
+    source.get_to(value);
+  }
+}
+
+}  // namespace
+
+void to_json(nlohmann::json& json, const Finding& finding) { json = encode(finding); }
+void to_json(nlohmann::json& json, const Report& report) { json = encode(report); }
+
+void writeReport(const Report& report, const std::filesystem::path& file) {
+  std::ofstream stream(file);
+  stream << encode(report).dump(2, ' ', false, json::error_handler_t::replace) << '\n';
+  if (!stream.flush()) throw std::runtime_error("cannot write " + file.string());
+}
+
+Report readReport(const std::filesystem::path& file) {
+  try {
+    Report report;
+    decode(json::parse(std::ifstream(file)), report);
+    return report;
+  } catch (const json::exception& error) {
+    throw std::runtime_error("cannot read the report " + file.string() + ": " + error.what());
+  }
+}
+
+}  // namespace warpwise::sim

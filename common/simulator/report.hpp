@@ -1,0 +1,93 @@
+// What a simulated run found and counted. This is all that the rest of the course sees of the
+// simulator, besides the `compile` script and the runtime library.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+namespace warpwise::sim {
+
+// Names the file that receives the report when the program ends, for whatever reason.
+constexpr const char* kReportVariable = "WARPWISE_REPORT";
+// Set to 0 to skip counting when only the findings matter.
+constexpr const char* kCountsVariable = "WARPWISE_COUNTS";
+
+enum class Severity { Error, Warning };
+
+struct Finding {
+  std::string kind;
+  Severity severity = Severity::Error;
+  std::string file;
+  int line = 0;         // 0 when no line is to blame
+  std::string message;  // what happened, naming the block, the thread and any other access
+  std::string cure;     // one sentence on the usual remedy
+};
+
+struct GlobalTraffic {
+  std::uint64_t requests = 0;
+  std::uint64_t sectors = 0;
+  std::uint64_t fewestSectors = 0;  // had each request's distinct bytes been packed together
+};
+
+struct SharedTraffic {
+  std::uint64_t requests = 0;
+  std::uint64_t conflicts = 0;
+};
+
+struct Counts {
+  GlobalTraffic globalLoad, globalStore;
+  SharedTraffic sharedLoad, sharedStore;
+  std::uint64_t warpInstructions = 0;
+  std::uint64_t activeLanes = 0;  // summed over warpInstructions
+};
+
+struct LineCounts {
+  std::string file;
+  int line = 0;
+  Counts counts;
+};
+
+// All launches of one kernel, added up.
+struct KernelCounts {
+  std::string name;  // as in the source, without parameters
+  std::uint64_t launches = 0;
+  std::uint64_t threads = 0;
+  std::uint64_t workingThreads = 0;  // those that wrote to global memory
+  Counts counts;
+  std::vector<LineCounts> lines;
+};
+
+// A copy, kernel or library call on the timeline. There is no clock, only order.
+struct Operation {
+  std::string kind;  // upload, download, device-copy, memset, kernel or library
+  std::string name;  // of the kernel or library function
+  int stream = 0;    // 0 is the default stream; others are numbered as they are created
+  int step = 0;      // the length of the longest chain of operations that must finish first
+  std::uint64_t bytes = 0;
+};
+
+struct Report {
+  std::vector<Finding> findings;
+  std::vector<KernelCounts> kernels;  // in order of first launch
+  std::uint64_t bytesToDevice = 0;
+  std::uint64_t bytesToHost = 0;
+  std::uint64_t libraryCalls = 0;
+  // Pinned copies that are unordered with at least one kernel, and so may run beside it.
+  std::uint64_t overlappedBytesToDevice = 0;
+  std::uint64_t overlappedBytesToHost = 0;
+  std::vector<Operation> timeline;  // the first kTimelineLimit operations
+};
+
+constexpr std::size_t kTimelineLimit = 1000;
+
+void to_json(nlohmann::json& json, const Finding& finding);
+void to_json(nlohmann::json& json, const Report& report);
+
+void writeReport(const Report& report, const std::filesystem::path& file);
+// Throws std::runtime_error if the file is missing or damaged.
+Report readReport(const std::filesystem::path& file);
+
+}  // namespace warpwise::sim
