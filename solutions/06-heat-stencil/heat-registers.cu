@@ -16,27 +16,17 @@
 
 namespace {
 
+using course::divideRoundingUp;
+
 constexpr int kWarpSize = 32;
 constexpr unsigned kAllLanes = 0xffffffff;
 constexpr int kPatchColumns = 4;
 constexpr int kPatchRows = 16;
 constexpr int kTileColumns = kWarpSize * kPatchColumns;
 constexpr int kMaxWarps = 8;
+constexpr int kMaxThreads = kMaxWarps * kWarpSize;
 
 using Patch = float4[kPatchRows];
-
-// The first and last row of every warp's patches.
-struct Seams {
-  float4 top[kMaxWarps][kWarpSize];
-  float4 bottom[kMaxWarps][kWarpSize];
-};
-
-// The rows or columns from `begin` up to, but not including, `end`.
-struct Span {
-  int begin;
-  int end;
-  __device__ bool contains(int index) const { return index >= begin && index < end; }
-};
 
 // How overlapping tiles cover the plate along one direction.
 struct Axis {
@@ -44,13 +34,13 @@ struct Axis {
   int halo;
 
   int tileCount(int n) const {
-    return n <= tileSize ? 1 : course::divideRoundingUp(n - 2 * halo, tileSize - 2 * halo);
+    return n <= tileSize ? 1 : divideRoundingUp(n - 2 * halo, tileSize - 2 * halo);
   }
   __device__ int start(int tile) const { return tile * (tileSize - 2 * halo); }
-  // What a tile stores. The plate's edges are fixed, so nothing spoils from those sides.
-  __device__ Span unspoiled(int tile, int n) const {
+  // Each index has one owner. The plate's edges are fixed, so tiles need no halo on those sides.
+  __device__ bool owns(int tile, int index, int n) const {
     const int end = start(tile) + tileSize;
-    return {tile == 0 ? 0 : start(tile) + halo, end >= n ? n : end - halo};
+    return index >= (tile == 0 ? 0 : start(tile) + halo) && index < (end >= n ? n : end - halo);
   }
 };
 
@@ -59,10 +49,10 @@ struct Tiling {
   Axis columns;
 };
 
-// Places beyond the plate repeat cells within it. They lie behind a fixed edge and affect nothing.
+// Columns past the end of a row repeat earlier ones. Behind the fixed edge, they affect nothing.
 template <bool kAligned>
 __device__ float4 loadFour(const float* plate, int n, int row, int column) {
-  const float* cells = plate + min(row, n - 1) * n;
+  const float* cells = plate + row * n;
   if (kAligned) return *reinterpret_cast<const float4*>(cells + min(column, n - kPatchColumns));
   return {cells[min(column, n - 1)], cells[min(column + 1, n - 1)], cells[min(column + 2, n - 1)],
           cells[min(column + 3, n - 1)]};
@@ -70,7 +60,7 @@ __device__ float4 loadFour(const float* plate, int n, int row, int column) {
 
 template <bool kAligned>
 __device__ void storeFour(float* plate, int n, int row, int column, float4 four) {
-  float* cells = plate + row * n + column;
+  float* cells = plate + (row * n + column);
   if (kAligned) {
     *reinterpret_cast<float4*>(cells) = four;
     return;
@@ -91,35 +81,31 @@ __device__ float4 eastOf(float4 four) {
   return {four.y, four.z, four.w, __shfl_down_sync(kAllLanes, four.x, 1)};
 }
 
-__device__ float stepCell(float centre, float neighbours, int column, int n, float coefficient) {
+__device__ bool isEdge(int index, int n) { return index == 0 || index == n - 1; }
+
+// Computing `next` even for a fixed cell lets the compiler use a predicate instead of a branch.
+__device__ float stepCell(float centre, float neighbours, float coefficient, bool fixed) {
   const float next = fmaf(coefficient, fmaf(-4.0f, centre, neighbours), centre);
-  const bool onEdge = column == 0 || column == n - 1;
-  return onEdge ? centre : next;
+  return fixed ? centre : next;
 }
 
 // East plus south of one cell is north plus west of the cell diagonally below it. Using each such
 // sum twice takes a cell from five floating-point instructions to four.
-__device__ void stepPatch(Patch& patch, float4 above, float4 below, int column, int n,
+__device__ void stepPatch(Patch& patch, float4 above, float4 below, int firstRow, int column, int n,
                           float coefficient) {
   float4 northWest = add(above, westOf(patch[0]));
 #pragma unroll
   for (int row = 0; row < kPatchRows; ++row) {
+    const bool last = row == kPatchRows - 1;
+    const bool edgeRow = (row == 0 || last) && isEdge(firstRow + row, n);
     const float4 centre = patch[row];
-    const float4 southEast = add(row + 1 < kPatchRows ? patch[row + 1] : below, eastOf(centre));
-    const float4 neighbours = add(northWest, southEast);
-    patch[row] = {stepCell(centre.x, neighbours.x, column, n, coefficient),
-                  stepCell(centre.y, neighbours.y, column + 1, n, coefficient),
-                  stepCell(centre.z, neighbours.z, column + 2, n, coefficient),
-                  stepCell(centre.w, neighbours.w, column + 3, n, coefficient)};
+    const float4 southEast = add(last ? below : patch[row + 1], eastOf(centre));
+    const float4 sum = add(northWest, southEast);
+    patch[row] = {stepCell(centre.x, sum.x, coefficient, edgeRow || isEdge(column, n)),
+                  stepCell(centre.y, sum.y, coefficient, edgeRow || isEdge(column + 1, n)),
+                  stepCell(centre.z, sum.z, coefficient, edgeRow || isEdge(column + 2, n)),
+                  stepCell(centre.w, sum.w, coefficient, edgeRow || isEdge(column + 3, n))};
     northWest = westOf(southEast);
-  }
-}
-
-// A run-time index would move the patch from registers to memory, so this tries every row.
-__device__ void setRow(Patch& patch, int index, float4 four) {
-#pragma unroll
-  for (int row = 0; row < kPatchRows; ++row) {
-    if (row == index) patch[row] = four;
   }
 }
 
@@ -127,77 +113,77 @@ __device__ void stepTile(Patch& patch, int firstRow, int column, int n, int step
                          float coefficient) {
   // Steps alternate between two copies, so a warp that runs ahead cannot overwrite rows that
   // another is still reading, and one barrier a step is enough.
-  __shared__ Seams copies[2];
+  __shared__ float4 topRows[2][kMaxWarps][kWarpSize];
+  __shared__ float4 bottomRows[2][kMaxWarps][kWarpSize];
   const int lane = threadIdx.x;
   const int warp = threadIdx.y;
   const int lastWarp = blockDim.y - 1;
-  // The few warps that hold the plate's top or bottom edge step it too and then put it back, which
-  // spares all other warps a test on every row. Rows past the bottom were loaded as copies of it.
-  const float4 topEdge = patch[0];
-  const float4 bottomEdge = patch[kPatchRows - 1];
-  const bool holdsBottomEdge = Span{firstRow, firstRow + kPatchRows}.contains(n - 1);
-
   for (int step = 0; step < steps; ++step) {
-    Seams& seams = copies[step % 2];
-    seams.top[warp][lane] = patch[0];
-    seams.bottom[warp][lane] = patch[kPatchRows - 1];
+    const int copy = step % 2;
+    topRows[copy][warp][lane] = patch[0];
+    bottomRows[copy][warp][lane] = patch[kPatchRows - 1];
     __syncthreads();
-    const float4 above = seams.bottom[max(warp - 1, 0)][lane];
-    const float4 below = seams.top[min(warp + 1, lastWarp)][lane];
-    stepPatch(patch, above, below, column, n, coefficient);
-    if (firstRow == 0) patch[0] = topEdge;
-    if (holdsBottomEdge) setRow(patch, n - 1 - firstRow, bottomEdge);
+    const float4 above = bottomRows[copy][max(warp - 1, 0)][lane];
+    const float4 below = topRows[copy][min(warp + 1, lastWarp)][lane];
+    stepPatch(patch, above, below, firstRow, column, n, coefficient);
   }
 }
 
 // Two blocks share a multiprocessor, so that one computes while the other waits for memory.
 template <bool kAligned>
-__global__ void __launch_bounds__(kMaxWarps* kWarpSize, 2)
+__global__ void __launch_bounds__(kMaxThreads, 2)
     stepTiles(const float* __restrict__ before, float* __restrict__ after, int n, int steps,
               float coefficient, Tiling tiling, bool upwards) {
   const int tileRow = upwards ? gridDim.y - 1 - blockIdx.y : blockIdx.y;
-  const int firstRow = tiling.rows.start(tileRow) + threadIdx.y * kPatchRows;
+  // The last tile moves up to end with the plate, so only a patch's outer rows can be edges.
+  const int top = min(tiling.rows.start(tileRow), n - tiling.rows.tileSize);
+  const int firstRow = top + threadIdx.y * kPatchRows;
   const int column = tiling.columns.start(blockIdx.x) + threadIdx.x * kPatchColumns;
 
+  // Every loop over a patch is unrolled: registers cannot be indexed at run time.
   Patch patch;
 #pragma unroll
   for (int row = 0; row < kPatchRows; ++row) {
     patch[row] = loadFour<kAligned>(before, n, firstRow + row, column);
   }
-
   stepTile(patch, firstRow, column, n, steps, coefficient);
-
-  if (!tiling.columns.unspoiled(blockIdx.x, n).contains(column)) return;
-  const Span rows = tiling.rows.unspoiled(tileRow, n);
+  if (!tiling.columns.owns(blockIdx.x, column, n)) return;
 #pragma unroll
   for (int row = 0; row < kPatchRows; ++row) {
-    if (rows.contains(firstRow + row)) {
+    if (tiling.rows.owns(tileRow, firstRow + row, n)) {
       storeFour<kAligned>(after, n, firstRow + row, column, patch[row]);
     }
   }
 }
 
-// The column halo is a whole number of patches, which keeps every float4 aligned.
-Tiling makeTiling(int warps, int halo) {
-  const int columnHalo = course::divideRoundingUp(halo, kPatchColumns) * kPatchColumns;
-  return {{warps * kPatchRows, halo}, {kTileColumns, columnHalo}};
+// One step, one cell a thread, for work too small for tiles.
+__global__ void stepCells(const float* before, float* after, int n, float coefficient) {
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  const int column = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= n || column >= n) return;
+  const float* cell = before + (row * n + column);
+  const bool fixed = isEdge(row, n) || isEdge(column, n);
+  const float sum = fixed ? 0.0f : (cell[-n] + cell[-1]) + (cell[n] + cell[1]);
+  after[row * n + column] = stepCell(*cell, sum, coefficient, fixed);
 }
 
-// A deep halo saves launches and memory traffic but repeats more work, and tall tiles repeat less
-// but may leave multiprocessors idle. This picks whatever the busiest multiprocessor ends soonest.
+// A deep halo saves launches and memory traffic but repeats more work; tall tiles repeat less but
+// may leave multiprocessors idle. This picks the tiling whose busiest multiprocessor ends first.
 Tiling chooseTiling(int n, int steps, int multiprocessors) {
   constexpr int kMaxHalo = 24;
-  constexpr double kLaunchCost = 800;  // in the time that one step of one tile row takes
-  constexpr double kLoadAndStoreCost = 8;
+  constexpr int kRowsAtOnce = 4 * kPatchRows;  // A multiprocessor runs four warps side by side.
+  constexpr double kLaunchCost = 800;          // Costs count steps of one row of a tile.
+  constexpr double kLoadAndStoreCost = 12;
   Tiling best{};
   double bestCost = std::numeric_limits<double>::infinity();
-  for (const int warps : {kMaxWarps / 2, kMaxWarps}) {
-    for (int halo = 1; halo <= std::min(steps, kMaxHalo); ++halo) {
-      const Tiling tiling = makeTiling(warps, halo);
+  for (int height = kPatchRows; height <= std::min(n, kMaxWarps * kPatchRows); height *= 2) {
+    for (int halo = 1; halo <= std::min({steps, kMaxHalo, height / 2 - 1}); ++halo) {
+      const int columnHalo = divideRoundingUp(halo, kPatchColumns) * kPatchColumns;
+      const Tiling tiling{{height, halo}, {kTileColumns, columnHalo}};
       const int tiles = tiling.rows.tileCount(n) * tiling.columns.tileCount(n);
-      const int rows = course::divideRoundingUp(tiles, multiprocessors) * tiling.rows.tileSize;
+      const int rows = std::max(divideRoundingUp(tiles, multiprocessors) * height, kRowsAtOnce);
       const double cost =
-          course::divideRoundingUp(steps, halo) * (kLaunchCost + rows * (kLoadAndStoreCost + halo));
+          divideRoundingUp(steps, halo) * (kLaunchCost + rows * (kLoadAndStoreCost + halo));
       if (cost < bestCost) {
         best = tiling;
         bestCost = cost;
@@ -224,20 +210,29 @@ void solveHeat(const float* initial, float* result, float* scratch, int n, int s
     course::check(cudaMemcpy(result, initial, sizeof(float) * n * n, cudaMemcpyDeviceToDevice));
     return;
   }
-  const Tiling tiling = chooseTiling(n, steps, countMultiprocessors());
-  const dim3 grid(tiling.columns.tileCount(n), tiling.rows.tileCount(n));
-  const dim3 block(kWarpSize, tiling.rows.tileSize / kPatchRows);
+  // A patch must fit in the plate, and a lone step gains from tiles only if they fill the GPU.
+  const int multiprocessors = countMultiprocessors();
+  const bool fillsGpu = n * n / multiprocessors >= kMaxThreads * kPatchRows * kPatchColumns;
+  const bool tiled = n >= kPatchRows && (steps > 1 || fillsGpu);
+  const Tiling tiling = tiled ? chooseTiling(n, steps, multiprocessors) : Tiling{};
   // Every row starts on a 16-byte boundary only if n is a multiple of four.
   const auto kernel = n % kPatchColumns == 0 ? stepTiles<true> : stepTiles<false>;
 
   const float* before = initial;
-  for (int launches = course::divideRoundingUp(steps, tiling.rows.halo); launches > 0; --launches) {
-    // Counting down makes the last launch write `result`. Launches also alternate in direction, so
-    // each starts on the rows that the one before left in the L2 cache.
-    const bool odd = launches % 2 == 1;
+  for (int left = tiled ? divideRoundingUp(steps, tiling.rows.halo) : steps; left > 0; --left) {
+    // Counting launches down makes the last one write `result`. They also alternate in direction,
+    // so each starts on the rows that the one before left in the L2 cache.
+    const bool odd = left % 2 == 1;
     float* after = odd ? result : scratch;
-    const int stepsNow = steps / launches;
-    kernel<<<grid, block>>>(before, after, n, stepsNow, coefficient.value(), tiling, odd);
+    const int stepsNow = steps / left;
+    if (tiled) {
+      const dim3 grid(tiling.columns.tileCount(n), tiling.rows.tileCount(n));
+      const dim3 block(kWarpSize, tiling.rows.tileSize / kPatchRows);
+      kernel<<<grid, block>>>(before, after, n, stepsNow, coefficient.value(), tiling, odd);
+    } else {
+      const dim3 grid(divideRoundingUp(n, kWarpSize), divideRoundingUp(n, kMaxWarps));
+      stepCells<<<grid, dim3(kWarpSize, kMaxWarps)>>>(before, after, n, coefficient.value());
+    }
     course::check(cudaGetLastError());
     before = after;
     steps -= stepsNow;
