@@ -13,12 +13,31 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(WARPWISE_SELFTEST "Test solutions/, the known mistakes and the machinery, not lessons/" OFF)
+option(WARPWISE_GRADING "Fail a check that could not be measured, instead of skipping it" OFF)
+# Most of the time for a small file goes on standard headers, and students wait for the first build.
+option(WARPWISE_UNITY "Compile several of a library's files at once" ON)
 
 include(common/cmake/Dependencies.cmake)
 
 add_library(warpwise_options INTERFACE)
 target_include_directories(warpwise_options INTERFACE common)
 target_compile_options(warpwise_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 raises both falsely, inside std::string and std::vector.
+  target_compile_options(warpwise_options INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+endif()
 
 enable_testing()
 add_subdirectory(common/simulator)
+add_subdirectory(common/harness)
+add_subdirectory(common/report)
+add_subdirectory(common/cli)
+add_subdirectory(tests)
+
+include(common/cmake/Exercises.cmake)
+if(WARPWISE_SELFTEST)
+  add_subdirectory(tests/machinery)
+endif()
+
+set_target_properties(harness report course PROPERTIES
+  UNITY_BUILD ${WARPWISE_UNITY} UNITY_BUILD_BATCH_SIZE 13)

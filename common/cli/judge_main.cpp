@@ -1,0 +1,48 @@
+// The judge as ctest runs it: every check is a GoogleTest named LESSON.EXERCISE.CHECK.
+//
+//   judge [--solutions] [--gtest_filter=PATTERN]     WARPWISE_SEED=N replays a run
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "cli/listed_tests.hpp"
+#include "harness/judge.hpp"
+#include "report/verdict_text.hpp"
+
+namespace warpwise {
+namespace {
+
+void judge(const Exercise& exercise, Check check, bool solutions) {
+  JudgeOptions options;
+  if (const char* seed = std::getenv("WARPWISE_SEED")) options.seed = std::stoull(seed);
+  const fs::path file = solutions ? exercise.solution() : exercise.starter();
+  const Verdict verdict = Judge(exercise, file, options).check(check);
+
+  std::cout << displayPath(file) << ", seed " << options.seed << '\n'
+            << report::formatVerdict(verdict, {});
+  if (verdict.status == Status::NotMeasured || verdict.status == Status::Inconclusive) GTEST_SKIP();
+  EXPECT_EQ(nameOf(verdict.status), "passed");
+}
+
+void registerChecks(bool solutions) {
+  for (const Exercise& exercise : allExercises()) {
+    for (const auto& entry : exercise.checks) {
+      const Check check = entry.first;
+      registerTest(exercise.lesson + "." + exercise.name, std::string(nameOf(check)),
+                   [=, &exercise] { judge(exercise, check, solutions); });
+    }
+  }
+}
+
+}  // namespace
+}  // namespace warpwise
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  return warpwise::runTests([&] {
+    const bool solutions = argc == 2 && std::string_view(argv[1]) == "--solutions";
+    if (argc > 1 && !solutions) throw warpwise::SetupError("usage: judge [--solutions]");
+    warpwise::registerChecks(solutions);
+  });
+}

@@ -1,0 +1,94 @@
+// Reads the command line. `selftest` and `book` are the launcher's, since they need no C++.
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "harness/spelling.hpp"
+
+namespace warpwise::cli {
+namespace {
+
+using Handler = int (*)(const Options&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(0, 1);
+    add("demo", "Run the course's experiments and draw the heat plate", demo);
+    addJson(add("list", "List the exercises", list));
+    addCheck(add("check", "Check exercises or lessons; all if none is named", check));
+    addRun(add("run", "Build and run any single-file CUDA program", run));
+    CLI::App& benchmarks = add("bench", "Time the solutions against their baselines", bench);
+    benchmarks.add_option("ID", options_.names, "Only these rows");
+    addJson(benchmarks);
+    app_.add_subcommand("selftest", "Run the repository's own tests");
+    app_.add_subcommand("book", "Build the book into build/book and serve it");
+  }
+
+  int execute(int argc, char** argv) {
+    if (argc > 1 && argv[1][0] != '-') requireKnown(argv[1], commandNames(), "command");
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? kSuccess : kWrongUsage;
+    }
+    if (handler_ != nullptr) return handler_(options_);
+    std::cout << app_.help();
+    return kSuccess;
+  }
+
+ private:
+  CLI::App& add(const std::string& name, const std::string& description, Handler handler) {
+    return *app_.add_subcommand(name, description)->callback([=, this] { handler_ = handler; });
+  }
+
+  void addJson(CLI::App& command) {
+    command.add_flag("--json", options_.json, "Print JSON and nothing else");
+  }
+
+  void addOn(CLI::App& command) {
+    command.add_option("--on", options_.on, "Use only the GPU, or only the simulator")
+        ->check(CLI::IsMember({"gpu", "sim"}));
+  }
+
+  void addCheck(CLI::App& command) {
+    command.add_option("NAME", options_.names, "Exercises or lessons");
+    auto* solutions = command.add_flag("--solutions", options_.solutions, "Check the solutions");
+    command.add_option("--file", options_.file, "Check this file as the answer to one exercise")
+        ->check(CLI::ExistingFile)
+        ->excludes(solutions);
+    addOn(command);
+    command.add_option("--seed", options_.seed, "Replay the inputs of an earlier run")
+        ->check(CLI::NonNegativeNumber);
+    addJson(command);
+  }
+
+  void addRun(CLI::App& command) {
+    command.add_option("FILE", options_.file, "The source")->required()->check(CLI::ExistingFile);
+    command.add_option("ARGUMENT", options_.arguments, "For the program; put them after --");
+    addOn(command);
+    command.add_option("--report", options_.report, "Write the findings and counts as JSON");
+  }
+
+  std::vector<std::string> commandNames() {
+    std::vector<std::string> names;
+    for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
+    return names;
+  }
+
+  CLI::App app_{"Warpwise, a CUDA course that checks your code with or without a GPU", "./course"};
+  Options options_;
+  Handler handler_ = nullptr;
+};
+
+}  // namespace
+}  // namespace warpwise::cli
+
+int main(int argc, char** argv) {
+  try {
+    return warpwise::cli::CommandLine().execute(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "course: " << error.what() << '\n';
+    return warpwise::cli::kWrongUsage;
+  }
+}

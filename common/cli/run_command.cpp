@@ -1,0 +1,60 @@
+// `course run`. The program owns standard output, so everything of ours goes to standard error.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "cli/commands.hpp"
+#include "harness/gpu.hpp"
+#include "harness/standalone.hpp"
+#include "report/verdict_text.hpp"
+
+namespace warpwise::cli {
+namespace {
+
+constexpr Seconds kSecondOpinionLimit(10);
+
+// A slip of the tab key would otherwise replace the program with its own report.
+void requireSafeReport(const Options& options) {
+  if (!fs::exists(options.report) || !fs::equivalent(options.report, options.file)) return;
+  throw SetupError("--report would overwrite the program's source");
+}
+
+StandaloneRun runOn(Target target, const Options& options) {
+  StandaloneRun result = runStandalone(options.file, target, {.arguments = options.arguments});
+  fmt::print(stderr, "{}", report::formatRun(result, report::Style(STDERR_FILENO)));
+  return result;
+}
+
+// A race often passes on a GPU, so the simulator looks at the program too. It goes first, unseen
+// and briefly, so that the output and the files that remain are the GPU's.
+StandaloneRun runOnBoth(const Options& options) {
+  StandaloneRun simulated = runStandalone(
+      options.file, Target::Simulator,
+      {.interactive = false, .arguments = options.arguments, .timeLimit = kSecondOpinionLimit});
+  StandaloneRun real = runOn(Target::Gpu, options);
+  if (!real.ending) return real;
+  if (simulated.timedOut || simulated.isUnsupported()) {
+    fmt::print(stderr, "Not checked by the simulator: {}. Try --on sim.\n",
+               simulated.timedOut ? "the program is too long for it" : "it needs a real GPU");
+    return real;
+  }
+  if (simulated.ending) simulated.output.clear();
+  fmt::print(stderr, "{}", report::formatRun(simulated, report::Style(STDERR_FILENO)));
+  std::vector<Finding>& findings = simulated.report.findings;
+  findings.insert(findings.end(), real.report.findings.begin(), real.report.findings.end());
+  real.report = simulated.report;
+  return real;
+}
+
+}  // namespace
+
+int run(const Options& options) {
+  requireSafeReport(options);
+  if (options.on == "gpu") gpu();  // says why there is none
+  const Target target = options.on == "gpu" ? Target::Gpu : Target::Simulator;
+  const bool both = options.on.empty() && hasGpu();
+  const StandaloneRun result = both ? runOnBoth(options) : runOn(target, options);
+  if (!options.report.empty()) sim::writeReport(result.report, options.report);
+  return result.hasError() || !result.ending->succeeded() ? kCheckFailed : kSuccess;
+}
+
+}  // namespace warpwise::cli

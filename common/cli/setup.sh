@@ -1,0 +1,116 @@
+# shellcheck shell=sh
+# The launcher's set-up: tools, libraries and the build. It prints only to standard error, so that
+# a command's JSON stands alone on standard output.
+: "${root:?}" "${build:?}"
+
+say() { printf 'course: %s\n' "$*" >&2; }
+fail() {
+  say "$@"
+  exit 2
+}
+has() { command -v "$1" >/dev/null 2>&1; }
+
+# Outside the clone, whose path may hold spaces that conda's compilers cannot bear.
+environment_folder() {
+  echo "${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/warpwise/$(cksum <"$1" | cut -d' ' -f1)"
+}
+
+# Puts the environment that a file describes on the PATH, creating it first if need be.
+use_environment() {
+  prefix=$(environment_folder "$1")
+  if [ ! -e "$prefix/complete" ]; then
+    manager=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+    say "installing the packages of ${1#"$root"/} into $prefix"
+    rm -rf "$prefix"
+    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+      "$manager" env create --quiet --prefix "$prefix" --file "$1" >&2 || return 1
+    touch "$prefix/complete"
+  fi
+  PATH=$prefix/bin:$PATH
+}
+
+use_private_tools() {
+  use_environment "$root/environment.yml" || return 1
+  export CXX="$prefix/bin/g++" CMAKE_PREFIX_PATH="$prefix"
+  export LDFLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib"
+}
+
+missing_tools() {
+  cmake --version 2>/dev/null | grep -Eq 'version (3\.(2[5-9]|[3-9][0-9])|[4-9])' || printf 'cmake '
+  has "${CXX:-c++}" || printf 'g++ '
+  has ninja || has make || printf 'ninja-build '
+}
+
+# Succeeds, or fails with the Debian names of what is absent in $missing.
+configure() {
+  missing=$(missing_tools)
+  [ -z "$missing" ] || return 1
+  rm -f "$build/missing-packages"
+  if has ninja; then export CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}"; fi
+  (cd "$root" && cmake --preset solutions --fresh) >"$build/configure.log" 2>&1 && return 0
+  missing=$(cat "$build/missing-packages" 2>/dev/null) || true
+  [ -n "$missing" ] || fail "CMake failed: $(cat "$build/configure.log")"
+  return 1
+}
+
+install_with_apt() {
+  [ "$(id -u)" = 0 ] && has apt-get || return 1
+  say "installing with apt: $missing"
+  # shellcheck disable=SC2086 # a list of package names
+  apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing >&2
+}
+
+set_up() {
+  [ "$(uname -s)" = Linux ] || fail "the course runs on Linux and WSL 2; elsewhere, use a container."
+  rm -f "$build/private" "$build/built-course"
+  configure && return
+  # The tools come first, since it takes CMake to find out which libraries are missing.
+  for _ in tools libraries; do
+    install_with_apt || break
+    configure && return
+  done
+  use_private_tools && touch "$build/private" && configure && return
+  fail "some packages are missing. Install micromamba and try again, or on Debian and Ubuntu:
+  sudo apt-get install cmake g++ ninja-build clang libomp-dev libgtest-dev libbenchmark-dev \
+libcli11-dev libfmt-dev nlohmann-json3-dev libpng-dev libopenblas-dev"
+}
+
+# A moved clone or a newly installed CUDA Toolkit needs a new configuration.
+surroundings() {
+  printf '%s\n' "$root" "$(command -v nvcc)" "$(environment_folder "$root/environment.yml")"
+  [ ! -e /usr/local/cuda ] || echo /usr/local/cuda
+}
+
+is_configured() {
+  [ "$(cat "$build/surroundings" 2>/dev/null)" = "$(surroundings)" ] && [ -e "$build/CMakeCache.txt" ]
+}
+
+# Quicker than asking the build tool, which `list` has no time for.
+is_built() {
+  [ -e "$build/built-course" ] && [ -x "$build/bin/course" ] &&
+    [ -z "$(find "$root/CMakeLists.txt" "$root/common" "$root/tests" \
+      -cnewer "$build/built-course" -print -quit)" ]
+}
+
+compile() {
+  say "building; the first time takes a few minutes"
+  touch "$build/building"
+  cmake --build "$build" --target "$1" --parallel "$(nproc)" >&2 || fail "the build failed"
+  mv "$build/building" "$build/built-course"
+}
+
+# Makes a target current. Two commands at once take turns.
+prepare() {
+  mkdir -p "$build"
+  exec 9>"$build/lock"
+  if has flock; then flock 9; fi
+  if is_configured; then
+    if [ -e "$build/private" ]; then use_private_tools || set_up; fi
+  else
+    current=$(surroundings)
+    set_up
+    printf '%s\n' "$current" >"$build/surroundings"
+  fi
+  if [ "$1" != course ] || ! is_built; then compile "$1"; fi
+  exec 9>&-
+}

@@ -1,0 +1,16 @@
+// The three checks. Each throws Refusal when the answer fails it, and Unavailable when it cannot
+// be made here; otherwise it fills in the verdict.
+#pragma once
+
+#include "harness/judge.hpp"
+
+namespace warpwise {
+
+void checkCorrect(const Submission& submission, Target target, Verdict& verdict);
+void checkEfficient(const Submission& submission, Verdict& verdict);
+void checkFast(const Submission& submission, Target target, Verdict& verdict);
+
+// Passed or Failed if the baseline's spread cannot change the outcome, otherwise Inconclusive.
+Status compareTimes(const Timing& baseline, const Timing& answer, double minimumSpeedup);
+
+}  // namespace warpwise

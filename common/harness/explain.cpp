@@ -1,0 +1,148 @@
+#include "harness/explain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpwise {
+namespace {
+
+// In rising order of concern. Each is also its character on the map.
+enum class Cell : char { Right = '.', Unwritten = '?', Wrong = 'x' };
+
+constexpr std::size_t kMapColumns = 64;
+constexpr std::size_t kMapRows = 12;
+
+struct Survey {
+  std::vector<Cell> cells;
+  std::size_t wrong = 0;  // including the unwritten
+  std::size_t unwritten = 0;
+  std::size_t notANumber = 0;
+  std::size_t wrongOnEdges = 0;
+  std::size_t firstWrong = 0;
+  double largestError = 0;
+  double largestValue = 0;
+};
+
+bool isOnEdge(const Shape& shape, std::size_t index) {
+  const std::size_t row = index / shape.columns;
+  const std::size_t column = index % shape.columns;
+  return row == 0 || column == 0 || row == shape.rows - 1 || column == shape.columns - 1;
+}
+
+Survey survey(const Answer& answer) {
+  const Shape& shape = answer.array.shape;
+  Survey found{.cells = std::vector(shape.count(), Cell::Right)};
+  for (std::size_t index = 0; index < shape.count(); ++index) {
+    const Expected expected = answer.array.reference(index);
+    found.largestValue = std::max(found.largestValue, std::abs(expected.value));
+    if (answer.matches(index, expected)) continue;
+    if (found.wrong++ == 0) found.firstWrong = index;
+    found.cells[index] = answer.isUnwritten(index) ? Cell::Unwritten : Cell::Wrong;
+    found.unwritten += answer.isUnwritten(index);
+    found.notANumber += std::isnan(answer.at(index));
+    found.wrongOnEdges += isOnEdge(shape, index);
+    found.largestError = std::max(found.largestError, std::abs(answer.at(index) - expected.value));
+  }
+  return found;
+}
+
+bool looksLike(const Answer& answer, const Reference& reference) {
+  for (std::size_t index = 0; index < answer.array.shape.count(); ++index) {
+    if (!answer.matches(index, reference(index))) return false;
+  }
+  return true;
+}
+
+Reference transposed(const Array& array) {
+  return [&array](std::size_t index) {
+    const Shape& shape = array.shape;
+    return array.reference(index % shape.rows * shape.columns + index / shape.rows);
+  };
+}
+
+std::string likelyCause(const Answer& answer, const Survey& found) {
+  const Array& array = answer.array;
+  const std::size_t count = array.shape.count();
+  for (const Lookalike& lookalike : array.lookalikes) {
+    if (looksLike(answer, lookalike.reference)) return lookalike.explanation;
+  }
+  if (looksLike(answer, transposed(array))) {
+    return "The values are right but stored column by column: rows and columns are swapped.";
+  }
+  if (found.unwritten == count) {
+    return "Is the launch, the loop or a guard rounded down, so that this size gets no work?";
+  }
+  if (std::min(array.shape.rows, array.shape.columns) > 2 && found.wrongOnEdges == found.wrong) {
+    return "Only cells on the edge are wrong: look at how the first and last index are treated.";
+  }
+  if (found.unwritten == found.wrong && found.firstWrong + found.wrong == count) {
+    return fmt::format(
+        "Everything from index {} on is unwritten: either the launch or the loop stops short, or "
+        "the index leaves out the block.",
+        withCommas(found.firstWrong));
+  }
+  if (found.unwritten == found.wrong) {
+    return "The wrong elements are all unwritten: which thread should write the first of them?";
+  }
+  if (found.notANumber > 0) {
+    return "NaN comes from reading outside an array, or from an output's old content: does a sum "
+           "start from it?";
+  }
+  if (found.largestError < 2e-3 * found.largestValue) {
+    return "The values are close but less precise than single precision allows: is a step "
+           "rounding to TF32 or half, or leaving out a small term?";
+  }
+  return "Work this element out by hand and compare it with what your code computes.";
+}
+
+// Each character stands for a patch of the array, and shows the worst cell in it.
+std::string drawMap(const Shape& shape, const std::vector<Cell>& cells) {
+  const std::size_t columns = std::min(shape.columns, kMapColumns);
+  const std::size_t rows = std::min(shape.rows, kMapRows);
+  std::string map;
+  for (std::size_t row = 0; row < rows; ++row) map += std::string(columns, '.') + '\n';
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    const std::size_t row = index / shape.columns * rows / shape.rows;
+    const std::size_t column = index % shape.columns * columns / shape.columns;
+    char& patch = map[row * (columns + 1) + column];
+    patch = std::max(patch, static_cast<char>(cells[index]));
+  }
+  return map + "(. right   x wrong   ? unwritten)\n";
+}
+
+}  // namespace
+
+std::string describeWrongElement(const Answer& answer, std::size_t index) {
+  const Array& array = answer.array;
+  const std::size_t columns = array.shape.columns;
+  const std::string element =
+      array.shape.rows == 1
+          ? fmt::format("`{}[{}]`", array.name, index)
+          : fmt::format("`{}` at row {}, column {}", array.name, index / columns, index % columns);
+  const double expected = array.reference(index).value;
+  if (answer.isUnwritten(index)) {
+    return fmt::format("{} should be {:.7g} but was never written.", element, expected);
+  }
+  return fmt::format("{} should be {:.7g} but is {:.7g}.", element, expected, answer.at(index));
+}
+
+Evidence explainWrongAnswer(const Answer& answer) {
+  const Survey found = survey(answer);
+  const Array& array = answer.array;
+  const std::size_t count = array.shape.count();
+  Finding finding{.kind = "wrong-result", .cure = likelyCause(answer, found)};
+  if (found.unwritten == count) {
+    finding.kind = kNothingWritten;
+    finding.message = fmt::format("Nothing was written to `{}`.", array.name);
+    return {.findings = {finding}};
+  }
+  finding.message =
+      fmt::format("{} Wrong in all: {} of {}.", describeWrongElement(answer, found.firstWrong),
+                  withCommas(found.wrong), withCommas(count));
+  return {.findings = {finding},
+          .map = found.wrong < count ? drawMap(array.shape, found.cells) : ""};
+}
+
+}  // namespace warpwise

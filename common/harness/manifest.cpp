@@ -1,0 +1,100 @@
+#include "harness/manifest.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "harness/errors.hpp"
+#include "harness/installation.hpp"
+#include "harness/spelling.hpp"
+
+namespace warpwise {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::vector<Limit> parseLimits(const Json& entries) {
+  std::vector<Limit> limits;
+  for (const auto& [metric, range] : entries.items()) {
+    Limit& limit = limits.emplace_back(Limit{.metric = metric});
+    if (range.contains("at_least")) {
+      limit.atLeast = range.at("at_least");
+    } else {
+      limit.atMost = range.at("at_most");
+    }
+  }
+  return limits;
+}
+
+Exercise parseExercise(const Json& entry, const std::string& lesson) {
+  Exercise exercise{.name = entry.at("name"),
+                    .lesson = lesson,
+                    .title = entry.at("title"),
+                    .fileName = entry.at("file"),
+                    .minutes = entry.at("minutes"),
+                    .challenge = entry.value("challenge", false)};
+  const Json& checks = entry.at("checks");
+  for (const Check check : {Check::Correct, Check::Efficient, Check::Fast}) {
+    const std::string name(nameOf(check));
+    if (check != Check::Correct && !checks.contains(name)) continue;
+    const Json& terms = checks.at(name);
+    exercise.checks.emplace_back(check, terms.at("points"));
+    if (check == Check::Efficient) exercise.limits = parseLimits(terms.at("limits"));
+    if (check == Check::Fast) exercise.minimumSpeedup = terms.at("speedup");
+  }
+  return exercise;
+}
+
+std::vector<Exercise> loadExercises() {
+  const fs::directory_iterator entries(installation().root / "lessons");
+  std::vector<Exercise> exercises;
+  for (const fs::path& folder : std::set<fs::path>(begin(entries), end(entries))) {
+    const fs::path file = folder / "lesson.json";
+    if (!fs::exists(file)) continue;
+    try {
+      const Json lesson = Json::parse(readFile(file));
+      for (const Json& entry : lesson.at("exercises")) {
+        exercises.push_back(parseExercise(entry, folder.filename()));
+      }
+    } catch (const Json::exception& error) {
+      throw SetupError(displayPath(file) + " is damaged: " + error.what());
+    }
+  }
+  return exercises;
+}
+
+}  // namespace
+
+std::string_view nameOf(Check check) {
+  if (check == Check::Correct) return "correct";
+  return check == Check::Efficient ? "efficient" : "fast";
+}
+
+fs::path Exercise::starter() const { return installation().root / "lessons" / lesson / fileName; }
+fs::path Exercise::solution() const {
+  return installation().root / "solutions" / lesson / fileName;
+}
+fs::path Exercise::testFolder() const { return installation().root / "tests" / lesson; }
+
+const std::vector<Exercise>& allExercises() {
+  static const std::vector<Exercise> exercises = loadExercises();
+  return exercises;
+}
+
+const Exercise& exerciseNamed(const std::string& name) { return *selectExercises({name}).front(); }
+
+std::vector<const Exercise*> selectExercises(const std::vector<std::string>& names) {
+  std::vector<std::string> known;
+  std::vector<const Exercise*> selected;
+  const std::set<std::string> wanted(names.begin(), names.end());
+  for (const Exercise& exercise : allExercises()) {
+    known.insert(known.end(), {exercise.name, exercise.lesson});
+    if (wanted.empty() || wanted.contains(exercise.name) || wanted.contains(exercise.lesson)) {
+      selected.push_back(&exercise);
+    }
+  }
+  for (const std::string& name : names) requireKnown(name, known, "exercise or lesson");
+  return selected;
+}
+
+}  // namespace warpwise

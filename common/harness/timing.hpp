@@ -1,0 +1,56 @@
+// The one place where anything is timed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/session.hpp"
+
+namespace warpwise {
+
+// Something to time.
+struct Contender {
+  std::string label;
+  Program program;
+  // Time it with this one size cut down, and scale the time up in proportion.
+  std::optional<Size> shortened;
+  ProblemMaker problem = nullptr;  // in place of the workload's
+  Mode mode = Mode::Timed;
+};
+
+struct Workload {
+  ProblemMaker problem = nullptr;
+  Sizes sizes;
+  const char* scalable = nullptr;  // the size to halve if the card's memory is too small
+};
+
+struct TimingOptions {
+  int calls = 5;
+  std::uint64_t seed = 0;
+  Seconds timeLimit = kDefaultTimeLimit;
+};
+
+struct Timing {
+  std::vector<double> seconds;  // of each call, in rising order
+  bool scaled = false;
+
+  double quantile(double share) const;
+  double median() const { return quantile(0.5); }
+  void merge(const Timing& more);
+};
+
+// Warms up, then times calls on fresh inputs and checks each one's output.
+Timing measure(const Contender& contender, const Workload& workload, const TimingOptions& options);
+
+// Halves the scalable size until the arrays fit in `freeBytes`. Returns a sentence that says so,
+// or nothing if they fitted. Throws Unavailable if they never do.
+std::string shrinkToFit(Workload& workload, std::size_t freeBytes);
+
+// Throws Refusal if the calls' own times cannot be true.
+void requirePlausible(const std::vector<CallTime>& calls, double floorSeconds);
+
+std::string formatSeconds(double seconds);
+std::string formatRatio(double ratio);
+
+}  // namespace warpwise

@@ -1,0 +1,118 @@
+#include "harness/toolchain.hpp"
+
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include <set>
+
+#include "harness/gpu.hpp"
+#include "harness/installation.hpp"
+
+namespace warpwise {
+namespace {
+
+// With no card to ask, build for the oldest that the course supports.
+constexpr int kOldestArchitecture = 75;
+
+void append(Arguments& arguments, const Arguments& more) {
+  arguments.insert(arguments.end(), more.begin(), more.end());
+}
+
+fs::path simulatorFolder() { return installation().root / "common" / "simulator"; }
+
+Arguments simulatorCommand(const Compilation& job) {
+  Arguments command{simulatorFolder() / "compile", installation().clang, job.source, job.object};
+  if (job.openMp) command.emplace_back("-fopenmp");
+  return command;
+}
+
+Arguments nvccCommand() {
+  const int architecture = hasGpu() ? gpu().architecture : kOldestArchitecture;
+  // Relaxed constexpr lets device code call constexpr functions, as it may under clang.
+  return {installation().nvcc,
+          "-ccbin=" + installation().hostCompiler.string(),
+          fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture),
+          "-O3",
+          "-lineinfo",
+          "--expt-relaxed-constexpr",
+          "-Xcompiler=-fopenmp"};
+}
+
+// At -O2 a plain loop over pointers stays scalar, so that SIMD is something that a student adds.
+Arguments hostCommand(const Compilation& job) {
+  const Installation& tools = installation();
+  Arguments command{tools.hostCompiler, "-O2", "-march=native", "-fopenmp", "-Wall"};
+  Arguments systemIncludes = job.target == Target::Gpu ? tools.gpuIncludes : tools.cpuIncludes;
+  if (job.target == Target::Simulator) systemIncludes = {simulatorFolder() / "include"};
+  for (const std::string& folder : systemIncludes) append(command, {"-isystem", folder});
+  return command;
+}
+
+const Arguments& librariesFor(Target target) {
+  const Installation& tools = installation();
+  if (target == Target::Cpu) return tools.cpuLibraries;
+  return target == Target::Gpu ? tools.gpuLibraries : tools.simulatorLibraries;
+}
+
+}  // namespace
+
+std::string_view nameOf(Target target) {
+  if (target == Target::Cpu) return "the CPU";
+  return target == Target::Gpu ? "the GPU" : "the simulator";
+}
+
+Arguments compileCommand(const Compilation& job) {
+  const bool cuda = job.source.extension() == ".cu";
+  Arguments command;
+  if (cuda && job.target == Target::Simulator) {
+    command = simulatorCommand(job);
+  } else {
+    command = cuda ? nvccCommand() : hostCommand(job);
+    append(command, {"-std=c++20", "-c", job.source, "-o", job.object});
+    append(command, {"-MMD", "-MF", job.object.string() + ".d"});
+  }
+  for (const fs::path& folder : job.includes) command.push_back("-I" + folder.string());
+  return command;
+}
+
+Arguments linkCommand(Target target, const std::vector<fs::path>& inputs, const fs::path& output,
+                      bool openMp) {
+  // An object is linked by the compiler whose C++ and OpenMP libraries it was built against.
+  const Installation& tools = installation();
+  Arguments command{target == Target::Simulator ? tools.clang : tools.hostCompiler, "-o", output};
+  command.insert(command.end(), inputs.begin(), inputs.end());
+  append(command, {openMp ? "-fopenmp" : "-pthread", "-Wl,--as-needed"});
+  for (const fs::path library : librariesFor(target)) {
+    append(command, {library, "-Xlinker", "-rpath", "-Xlinker", library.parent_path()});
+  }
+  return command;
+}
+
+const fs::path& runnerLibrary(Target target) {
+  const Installation& tools = installation();
+  if (target == Target::Cpu) return tools.cpuRunner;
+  return target == Target::Gpu ? tools.gpuRunner : tools.simulatorRunner;
+}
+
+std::string fileStamp(const fs::path& file) {
+  return fmt::format("{} {} {}\n", file.string(), fs::file_size(file),
+                     fs::last_write_time(file).time_since_epoch().count());
+}
+
+std::string toolchainStamp(Target target) {
+  // A cluster's nodes share the cache but not always the processor that -march=native means.
+  utsname machine{};
+  uname(&machine);
+  std::string stamp = machine.nodename + fileStamp(installation().hostCompiler);
+  if (target == Target::Gpu) stamp += fileStamp(installation().nvcc);
+  if (target == Target::Simulator) {
+    stamp += fileStamp(installation().clang) + fileStamp(simulatorFolder() / "compile");
+    const fs::recursive_directory_iterator headers(simulatorFolder() / "include");
+    for (const fs::path& header : std::set<fs::path>(begin(headers), end(headers))) {
+      if (fs::is_regular_file(header)) stamp += fileStamp(header);
+    }
+  }
+  return stamp;
+}
+
+}  // namespace warpwise

@@ -1,0 +1,15 @@
+// Aligned columns of text.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace warpwise::report {
+
+using Row = std::vector<std::string>;
+
+// The first row is the heading. The first `textColumns` columns are aligned left and the rest,
+// which hold numbers, right. A column with no content below its heading is left out.
+std::string formatTable(const std::vector<Row>& rows, std::size_t textColumns = 1);
+
+}  // namespace warpwise::report

@@ -1,0 +1,25 @@
+#include "01-serial-multiply/reference.hpp"
+#include "ceilings/ceilings.hpp"
+
+namespace warpwise::multiply {
+namespace {
+
+Experiment kernelAlone() {
+  return {.id = "multiply",
+          .work = "multiply 64M floats",
+          .exercise = "index-and-guard",
+          .race = {.workload = {problem, {{"n", 64'000'000}}, "n"}, .baseline = kScalarLoop},
+          .benchmark = true,
+          .serial = kScalarLoop,
+          .fair = Baseline{.label = "all cores",
+                           .sources = {"01-serial-multiply/baselines/all_cores.cpp",
+                                       "01-serial-multiply/driver.cpp"}},
+          .ceiling = ceilings::memory,
+          .amount = [](const Sizes& sizes) { return 3.0 * sizeof(float) * sizes["n"]; },
+          .simulated = Sizes{{"n", 64'000}}};
+}
+
+const Publication kMultiply({kernelAlone(), withTransfers(kernelAlone(), kernelAlone().amount)});
+
+}  // namespace
+}  // namespace warpwise::multiply

@@ -1,0 +1,59 @@
+#include "06-heat-stencil/reference.hpp"
+#include "ceilings/ceilings.hpp"
+
+namespace warpwise::heat {
+namespace {
+
+double cellSteps(const Sizes& sizes) { return 1.0 * sizes["n"] * sizes["n"] * sizes["steps"]; }
+
+// The CPU takes as many steps as make a steady time, and no more.
+int stepsFor(double cellUpdates, int n) { return 2 + static_cast<int>(cellUpdates / n / n); }
+
+Experiment oneStepALaunch(int n) {
+  return {.id = "heat-step",
+          .work = "heat " + std::to_string(n) + "², 5000 steps",
+          .variant = "1 a launch",
+          .exercise = "heat-step",
+          .race = {.workload = {wavyPlate, plate(n, 5000), "n"}},
+          .serial = onCpu("one thread", "serial.cpp", stepsFor(2e7, n)),
+          .fair = onCpu("all cores", "all_cores.cpp", stepsFor(4e8, n)),
+          .ceiling = ceilings::memory,
+          .amount = [](const Sizes& sizes) { return 2 * sizeof(float) * cellSteps(sizes); }};
+}
+
+Experiment inRegisters(int n) {
+  Experiment experiment = oneStepALaunch(n);
+  experiment.id = "heat";
+  experiment.variant = "registers";
+  experiment.exercise = "heat-registers";
+  experiment.race.baseline = {
+      .label = "one step a launch",
+      .target = Target::Gpu,
+      .sources = {"../solutions/06-heat-stencil/heat-step.cu", "06-heat-stencil/driver.cpp"}};
+  experiment.benchmark = true;
+  // The formula as written: three additions, then two multiply-adds.
+  experiment.ceiling = ceilings::arithmetic;
+  experiment.amount = [](const Sizes& sizes) { return 7 * cellSteps(sizes); };
+  return experiment;
+}
+
+std::vector<Experiment> experiments() {
+  std::vector<Experiment> rows;
+  for (const int n : {512, 1024, 2048, 3073, 4096}) {
+    rows.insert(rows.end(), {oneStepALaunch(n), inRegisters(n)});
+  }
+  rows[0].simulated = rows[1].simulated = plate(256, 24);
+  return rows;
+}
+
+// After n² steps at the stability limit, under 1% of the way to the steady state remains.
+const Publication kHeat(experiments(), {{.name = "heat-plate",
+                                         .caption = "the steady-state plate",
+                                         .exercise = "heat-step",
+                                         .problem = heatedPlate,
+                                         .output = "result",
+                                         .onGpu = plate(128, 128 * 128),
+                                         .simulated = plate(48, 48 * 48)}});
+
+}  // namespace
+}  // namespace warpwise::heat

@@ -1,0 +1,147 @@
+#include "06-heat-stencil/reference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <numbers>
+
+namespace warpwise::heat {
+namespace {
+
+constexpr double kHottest = 100;
+
+using Grid = std::vector<double>;
+
+bool isOnEdge(std::size_t cell, std::size_t n) {
+  return cell < n || cell >= n * (n - 1) || cell % n == 0 || cell % n == n - 1;
+}
+
+// A step's partial sums reach 8 times the hottest cell and are scaled by at most a quarter, so in
+// any order it adds less than 8 roundings of that cell. A stable step never enlarges earlier
+// errors. Edges are copied, and so are exact.
+double tolerance(std::size_t cell, int n, int steps) {
+  return isOnEdge(cell, n) ? 0 : roundingBound(8.0 * steps, kHottest);
+}
+
+Grid advance(Grid now, int n, int steps, double coefficient) {
+  Grid next = now;
+  for (int step = 0; step < steps; ++step) {
+    for (int row = 1; row < n - 1; ++row) {
+      for (int cell = row * n + 1; cell < (row + 1) * n - 1; ++cell) {
+        const double neighbours = now[cell - n] + now[cell + n] + now[cell - 1] + now[cell + 1];
+        next[cell] = now[cell] + coefficient * (neighbours - 4 * now[cell]);
+      }
+    }
+    now.swap(next);
+  }
+  return now;
+}
+
+template <typename Temperatures>
+Problem withArrays(const Sizes& sizes, float coefficient, Temperatures initial,
+                   const Reference& reference, std::vector<Lookalike> lookalikes = {}) {
+  const Shape shape(sizes["n"], sizes["n"]);
+  Problem problem(sizes);
+  problem.scalar("coefficient", coefficient);
+  problem.input("initial", Place::Device, shape, initial);
+  problem.output("result", Place::Device, shape, reference).lookalikes = std::move(lookalikes);
+  problem.scratch("scratch", Place::Device, shape);
+  return problem;
+}
+
+template <typename Temperatures>
+Problem stepped(const Sizes& sizes, float coefficient, Temperatures initial) {
+  const int n = sizes["n"];
+  const int steps = sizes["steps"];
+  const auto referenceTo = [=](const Grid& grid) -> Reference {
+    return [=, values = std::make_shared<Grid>(grid)](std::size_t cell) {
+      return Expected{(*values)[cell], tolerance(cell, n, steps)};
+    };
+  };
+  Grid start(static_cast<std::size_t>(n) * n);
+  for (std::size_t cell = 0; cell < start.size(); ++cell) start[cell] = initial(cell);
+  const Grid early = advance(start, n, std::max(steps - 1, 0), coefficient);
+  const Grid end = advance(early, n, std::min(steps, 1), coefficient);
+  return withArrays(
+      sizes, coefficient, initial, referenceTo(end),
+      {{referenceTo(early),
+        "This is the plate one step early: which array does the last step write?"},
+       {referenceTo(advance(end, n, 1, coefficient)), "This is the plate one step too late."}});
+}
+
+// sin(down * row) * sin(across * column), which is zero on all four edges.
+struct Wave {
+  std::vector<double> down, across;
+  double fading;  // over all the steps
+};
+
+std::vector<double> halfWaves(int count, int n, double amplitude) {
+  std::vector<double> values(n);
+  for (int i = 1; i < n - 1; ++i) {
+    values[i] = amplitude * std::sin(std::numbers::pi * count * i / (n - 1));
+  }
+  return values;
+}
+
+// Of a length that fades neither wholly nor hardly, so that every missing step shows.
+Wave randomWave(int n, int steps, double coefficient, double amplitude, Random& random) {
+  const double typicalAngle = 1 / std::sqrt(2 * coefficient * steps + 1);
+  const auto randomCount = [&] {
+    const double count = random.real(0.3, 1.2) * typicalAngle * (n - 1) / std::numbers::pi;
+    return std::max(1, static_cast<int>(count));
+  };
+  const auto loss = [&](int count) { return 2 - 2 * std::cos(std::numbers::pi * count / (n - 1)); };
+  const int down = randomCount();
+  const int across = randomCount();
+  return {halfWaves(down, n, amplitude), halfWaves(across, n, 1),
+          std::pow(1 - coefficient * (loss(down) + loss(across)), steps)};
+}
+
+}  // namespace
+
+Problem randomPlate(const Sizes& sizes, Random& random) {
+  // Both ends of the stable range turn up often, since formulas that divide break there.
+  const float coefficient = std::clamp(random.real(-0.02, 0.3), 0.0, 0.25);
+  return stepped(sizes, coefficient, random.values(-kHottest / 4, kHottest));
+}
+
+Problem wavyPlate(const Sizes& sizes, Random& random) {
+  constexpr int kWaves = 3;
+  const int n = sizes["n"];
+  const int steps = sizes["steps"];
+  const float coefficient = random.real(0.15, 0.25);
+  const float ambient = random.real(5, kHottest / 4);
+  const auto waves = std::make_shared<std::vector<Wave>>();
+  for (int i = 0; i < kWaves; ++i) {
+    waves->push_back(randomWave(n, steps, coefficient, random.real(15, kHottest / 4), random));
+  }
+  const auto temperature = [=](std::size_t cell, bool faded) {
+    double sum = ambient;
+    for (const Wave& wave : *waves) {
+      sum += wave.down[cell / n] * wave.across[cell % n] * (faded ? wave.fading : 1);
+    }
+    return sum;
+  };
+  // Rounding the initial plate to float costs less than one more step.
+  return withArrays(
+      sizes, coefficient,
+      [=](std::size_t cell) { return static_cast<float>(temperature(cell, false)); },
+      [=](std::size_t cell) {
+        return Expected{temperature(cell, true), tolerance(cell, n, steps + 1)};
+      });
+}
+
+Problem heatedPlate(const Sizes& sizes, Random&) {
+  const std::size_t n = sizes["n"];
+  return stepped(sizes, 0.25f, [n](std::size_t cell) -> float {
+    if (cell < n) return kHottest;
+    return cell % n == 0 ? 0.6 * kHottest : 0;
+  });
+}
+
+Problem copiedPlate(const Sizes& sizes, Random& random) {
+  const auto initial = random.values(0, kHottest);
+  return withArrays(sizes, 0, initial, [=](std::size_t cell) { return Expected{initial(cell)}; });
+}
+
+}  // namespace warpwise::heat

@@ -1,0 +1,29 @@
+// Plates, and what becomes of them.
+#pragma once
+
+#include "harness/specification.hpp"
+
+namespace warpwise::heat {
+
+// Random temperatures and a random coefficient; the reference takes the steps in double.
+Problem randomPlate(const Sizes& sizes, Random& random);
+
+// A sum of random sine waves. Each only fades, by a known factor a step, so any cell after any
+// number of steps has a closed form, and a run of seconds is checked in milliseconds.
+Problem wavyPlate(const Sizes& sizes, Random& random);
+
+// A cold plate with one hot edge and one warm one.
+Problem heatedPlate(const Sizes& sizes, Random& random);
+
+// The arrays of a plate, for a program that must only copy `initial` to `result`.
+Problem copiedPlate(const Sizes& sizes, Random& random);
+
+inline Sizes plate(int n, int steps) { return {{"n", n}, {"steps", steps}}; }
+
+inline Baseline onCpu(const char* label, const std::string& file, int steps) {
+  return {.label = label,
+          .sources = {"06-heat-stencil/baselines/" + file, "06-heat-stencil/driver.cpp"},
+          .shortened = Size{"steps", steps}};
+}
+
+}  // namespace warpwise::heat

@@ -1,0 +1,3 @@
+#include "openblas.hpp"
+
+void warpwise::drive(const Call& call) { multiplyWithOpenBlas(call); }

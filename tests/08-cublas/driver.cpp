@@ -1,0 +1,9 @@
+#include "course/cublas.hpp"
+#include "matrix_product.hpp"
+#include "products.hpp"
+
+void warpwise::drive(const Call& call) {
+  static const course::Cublas cublas;
+  forEachProduct<float>(call,
+                        [](auto... operands) { multiplyMatrices(cublas.get(), operands...); });
+}

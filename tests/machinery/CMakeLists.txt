@@ -1,0 +1,5 @@
+add_subdirectory(harness)
+add_subdirectory(listed)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/simulator/CMakeLists.txt")
+  add_subdirectory(simulator)
+endif()

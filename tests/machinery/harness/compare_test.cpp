@@ -1,0 +1,122 @@
+#include "harness/compare.hpp"
+
+#include <cmath>
+
+#include "harness/workspace.hpp"
+#include "support.hpp"
+
+namespace warpwise {
+namespace {
+
+// A right answer of 6 by 9, for each test to damage.
+class Compare : public testing::Test {
+ protected:
+  static constexpr std::size_t kRows = 6;
+  static constexpr std::size_t kColumns = 9;
+
+  Compare() {
+    problem_.input("in", Place::Device, 5, [](std::size_t i) { return static_cast<float>(i); });
+    problem_.output("out", Place::Device, Shape(kRows, kColumns), [](std::size_t i) {
+      return Expected{right(i), 1e-5};
+    });
+    workspace_.fill(problem_);
+  }
+
+  static float right(std::size_t i) { return 100.0f + i; }
+  float* array(int index) {
+    return const_cast<float*>(reinterpret_cast<const float*>(workspace_.data(index)));
+  }
+
+  void write(std::size_t count, float (*value)(std::size_t) = right) {
+    for (std::size_t i = 0; i < count; ++i) array(1)[i] = value(i);
+  }
+
+  void verify() const {
+    workspace_.requireIntact(problem_);
+    requireRight({problem_.arrays()[1], workspace_.data(1)});
+  }
+
+  std::string explanation() const {
+    const Evidence evidence = refusalOf([&] { verify(); });
+    return evidence.findings[0].message + evidence.findings[0].cure + evidence.map;
+  }
+
+ private:
+  Problem problem_{{}};
+  Workspace workspace_;
+};
+
+TEST_F(Compare, RefusesAnySingleWrongElement) {
+  write(kRows * kColumns);
+  EXPECT_NO_THROW(verify());
+  for (std::size_t i = 0; i < kRows * kColumns; ++i) {
+    for (const float wrong : {right(i) + 1e-4f, NAN, INFINITY, 0.0f}) {
+      array(1)[i] = wrong;
+      EXPECT_HOLDS(explanation(), "row " + std::to_string(i / kColumns) + ", column " +
+                                      std::to_string(i % kColumns));
+    }
+    array(1)[i] = right(i);
+  }
+}
+
+TEST_F(Compare, NamesAnUnwrittenTail) {
+  EXPECT_HOLDS(explanation(), "Nothing was written");
+  write(32);
+  EXPECT_HOLDS(explanation(), "from index 32 on");
+  EXPECT_HOLDS(explanation(), ".........\n.....????\n?????????\n");
+}
+
+TEST_F(Compare, NamesATranspose) {
+  write(kRows * kColumns, [](std::size_t i) { return right(i % kRows * kColumns + i / kRows); });
+  EXPECT_HOLDS(explanation(), "rows and columns are swapped");
+}
+
+TEST_F(Compare, NamesWrongEdges) {
+  write(kRows * kColumns, [](std::size_t i) { return i % kColumns == 0 ? 0 : right(i); });
+  EXPECT_HOLDS(explanation(), "Only cells on the edge");
+}
+
+TEST_F(Compare, NamesLowPrecision) {
+  write(kRows * kColumns, [](std::size_t i) { return right(i) * 1.0003f; });
+  EXPECT_HOLDS(explanation(), "less precise");
+}
+
+TEST_F(Compare, NamesAStrayWriteOnEitherSide) {
+  write(kRows * kColumns);
+  array(1)[-1] = 0;
+  EXPECT_HOLDS(explanation(), "Index -1 of `out`");
+  // Another array's guard value, as a stray read followed by a stray write would leave it.
+  array(1)[kRows * kColumns] = array(0)[5];
+  EXPECT_HOLDS(explanation(), "Index 54 of `out`");
+}
+
+TEST_F(Compare, NamesAChangedInput) {
+  write(kRows * kColumns);
+  array(0)[3] = 7;
+  EXPECT_HOLDS(explanation(), "`in` was changed, first at index 3");
+}
+
+TEST_F(Compare, BoundHoldsForSumsInAnyOrderButNotForTf32) {
+  Random random(1);
+  int tf32Refused = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    const int count = random.integer(1, 32);
+    const auto a = random.values(-1, 2);
+    const auto b = random.values(-2, 1);
+    const Expected sum = sumOfProducts(count, [&](int i) { return 1.0 * a(i) * b(i); });
+    const auto toTf32 = [](float x) { return std::round(x * 1024) / 1024; };
+    float forwards = 0, backwards = 0, rounded = 0;
+    for (int i = 0; i < count; ++i) {
+      forwards += a(i) * b(i);
+      backwards = std::fma(a(count - 1 - i), b(count - 1 - i), backwards);
+      rounded += toTf32(a(i)) * toTf32(b(i));
+    }
+    EXPECT_NEAR(forwards, sum.value, sum.tolerance);
+    EXPECT_NEAR(backwards, sum.value, sum.tolerance);
+    tf32Refused += std::abs(rounded - sum.value) > sum.tolerance;
+  }
+  EXPECT_GT(tf32Refused, 180);
+}
+
+}  // namespace
+}  // namespace warpwise

@@ -1,0 +1,47 @@
+#include "harness/process.hpp"
+
+#include <csignal>
+
+#include "support.hpp"
+
+namespace warpwise {
+namespace {
+
+Completion shell(const std::string& script, Seconds limit = Seconds(60)) {
+  return runToEnd({.arguments = {"sh", "-c", script}, .environment = {"PATH=/bin:/usr/bin"}},
+                  limit);
+}
+
+TEST(Process, ReportsHowItEnded) {
+  EXPECT_EQ(shell("exit 77").ending.value().exitCode, 77);
+  EXPECT_EQ(shell("kill -KILL $$").ending.value().signal, SIGKILL);
+  EXPECT_FALSE(shell("sleep 600", Seconds(0.1)).ending);
+  EXPECT_THROW(runToEnd({{"/no/such/program"}}, Seconds(1)), SetupError);
+}
+
+TEST(Process, CapturesBothStreamsAndOverridesTheEnvironment) {
+  EXPECT_EQ(shell("echo $PATH; echo two >&2").output, "/bin:/usr/bin\ntwo\n");
+}
+
+TEST(Process, KeepsOnlyTheEndsOfAFlood) {
+  const std::string output = shell("echo first; yes | head -c 20000000; echo last").output;
+  EXPECT_LT(output.size(), 40000);
+  EXPECT_TRUE(output.starts_with("first\n"));
+  EXPECT_TRUE(output.ends_with("last\n"));
+}
+
+TEST(Process, TakesItsChildrenWithIt) {
+  const TemporaryFolder folder;
+  const fs::path lock = folder.path() / "lock";
+  shell("exec 9>" + shellQuoted(lock) + "; flock 9; sleep 600 &");
+  EXPECT_TRUE(shell("flock --wait 30 " + shellQuoted(lock) + " true").succeeded());
+}
+
+TEST(Process, QuotesAnyWordForTheShell) {
+  for (const std::string word : {"plain.cu", "", "a b", "it's", "$(echo no)`x`\\", "é*\n\""}) {
+    EXPECT_EQ(shell("printf %s " + shellQuoted(word)).output, word);
+  }
+}
+
+}  // namespace
+}  // namespace warpwise

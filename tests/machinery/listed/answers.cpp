@@ -1,0 +1,126 @@
+// Holds the judge to answers whose verdict is known: starters and mistakes must fail for the right
+// reason, and other right answers must pass.
+#include <nlohmann/json.hpp>
+
+#include "cli/listed_tests.hpp"
+#include "harness/gpu.hpp"
+#include "harness/installation.hpp"
+#include "harness/judge.hpp"
+#include "listed.hpp"
+#include "report/verdict_text.hpp"
+
+namespace warpwise {
+namespace {
+
+using nlohmann::json;
+
+struct Variant {
+  const Exercise* exercise;
+  std::string name;
+  json entry;
+};
+
+// The solution, with each `[from, to]` of the entry's edits replaced exactly once.
+fs::path writeEditedSolution(const Variant& variant) {
+  std::string text = readFile(variant.exercise->solution());
+  for (const json& edit : variant.entry.at("edits")) {
+    const std::string from = edit.at(0);
+    const std::size_t found = text.find(from);
+    if (found == std::string::npos || found != text.rfind(from)) {
+      throw std::logic_error("the solution must hold this exactly once: " + from);
+    }
+    text.replace(found, from.size(), edit.at(1).get<std::string>());
+  }
+  fs::path file = installation().cache / "edited" / variant.name / variant.exercise->fileName;
+  fs::create_directories(file.parent_path());
+  writeFile(file, text);
+  return file;
+}
+
+Check checkOf(const Variant& variant) {
+  for (const auto& [check, points] : variant.exercise->checks) {
+    if (variant.entry.at("check") == nameOf(check)) return check;
+  }
+  throw std::logic_error(variant.name + " names a check that the exercise does not have");
+}
+
+Verdict shown(const Verdict& verdict) {
+  std::cout << report::formatVerdict(verdict, {});
+  return verdict;
+}
+
+Judge judgeFor(const Variant& variant, std::optional<Target> only) {
+  JudgeOptions options{.only = only};
+  options.timeLimit = Seconds(variant.entry.value("time_limit", kDefaultTimeLimit.count()));
+  std::cout << "seed " << options.seed << '\n';
+  return {*variant.exercise, writeEditedSolution(variant), options};
+}
+
+// A timed check uses the hardware; any other is tried where every machine can try it.
+std::optional<Target> usualTarget(Check check) {
+  return check == Check::Fast ? std::nullopt : std::optional(Target::Simulator);
+}
+
+bool isUndecided(const Verdict& verdict) {
+  return verdict.check == Check::Fast &&
+         (verdict.status == Status::NotMeasured || verdict.status == Status::Inconclusive);
+}
+
+void expectRefusal(const Verdict& verdict, const std::string& kind, const std::string& words = {}) {
+  ASSERT_EQ(nameOf(verdict.status), "failed");
+  const Finding& finding = verdict.evidence.findings.at(0);
+  EXPECT_EQ(finding.kind, kind);
+  EXPECT_NE((finding.message + finding.cure).find(words), std::string::npos) << "lacks: " << words;
+  EXPECT_NE(verdict.replay.find("--seed"), std::string::npos);
+}
+
+void testMistake(const Variant& mistake) {
+  const Check check = checkOf(mistake);
+  Judge judge = judgeFor(mistake, usualTarget(check));
+  if (check != Check::Correct) {
+    ASSERT_EQ(nameOf(shown(judge.check(Check::Correct)).status), "passed");
+  }
+  const Verdict verdict = shown(judge.check(check));
+  if (isUndecided(verdict)) GTEST_SKIP();
+  expectRefusal(verdict, mistake.entry.at("kind"), mistake.entry.value("says", ""));
+  if (mistake.entry.contains("on_gpu") && hasGpu()) {
+    expectRefusal(shown(judgeFor(mistake, Target::Gpu).check(check)), mistake.entry.at("on_gpu"));
+  }
+}
+
+void testAlternative(const Variant& alternative) {
+  const Verdict verdict = shown(judgeFor(alternative, std::nullopt).check(checkOf(alternative)));
+  if (isUndecided(verdict)) GTEST_SKIP();
+  EXPECT_EQ(nameOf(verdict.status), "passed");
+}
+
+void testStarter(const Exercise& exercise) {
+  SCOPED_TRACE("This test is for an untouched starter. To check your work, run ./course check.");
+  Judge judge(exercise, exercise.starter(), {});
+  for (const auto& [check, points] : exercise.checks) {
+    expectRefusal(shown(judge.check(check)), "not-started");
+  }
+}
+
+void registerVariants(const Exercise& exercise, const std::string& kind,
+                      void (*test)(const Variant&)) {
+  const fs::path file = exercise.testFolder() / (kind + "s") / (exercise.name + ".json");
+  if (!fs::exists(file)) return;
+  const json entries = json::parse(readFile(file));
+  for (const auto& [name, entry] : entries.items()) {
+    const Variant variant{&exercise, name, entry};
+    registerTest(exercise.lesson + "." + exercise.name + "." + kind, name, [=] { test(variant); });
+  }
+}
+
+}  // namespace
+
+void registerAnswers() {
+  for (const Exercise& exercise : allExercises()) {
+    registerTest(exercise.lesson + "." + exercise.name, "starter", [&] { testStarter(exercise); });
+    registerVariants(exercise, "mistake", testMistake);
+    registerVariants(exercise, "alternative", testAlternative);
+  }
+}
+
+}  // namespace warpwise
