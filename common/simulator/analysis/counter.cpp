@@ -1,0 +1,151 @@
+#include "simulator/analysis/counter.hpp"
+
+#include <tuple>
+
+namespace warpwise::sim {
+namespace {
+
+constexpr u64 kSectorBytes = 32, kBanks = 32, kBankBytes = 4;
+
+// The different addresses among some lanes, in order. Returns how many.
+int distinctAddresses(const Access& access, LaneMask lanes, PerLane<u64>& sorted) {
+  int count = 0;
+  for (int lane : Lanes{lanes}) {
+    const u64 address = access.addresses[lane];
+    if (count > 0 && address <= sorted[count - 1]) {
+      u64* place = std::lower_bound(sorted.data(), sorted.data() + count, address);
+      if (*place == address) continue;
+      std::copy_backward(place, sorted.data() + count, sorted.data() + count + 1);
+      *place = address;
+    } else {
+      sorted[count] = address;
+    }
+    ++count;
+  }
+  return count;
+}
+
+void countGlobal(const Access& access, GlobalTraffic& traffic) {
+  PerLane<u64> sorted;
+  const int count = distinctAddresses(access, access.lanes, sorted);
+  u64 sectors = 1;
+  for (int i = 1; i < count; ++i)
+    sectors += sorted[i] / kSectorBytes != sorted[i - 1] / kSectorBytes;
+  traffic.requests += !access.continuesRequest;
+  traffic.sectors += sectors;
+  traffic.fewestSectors += roundUp(u64(count) * access.bytes(), kSectorBytes) / kSectorBytes;
+}
+
+// Whether every lane wants the same address as its partner, lane ^ distance, or has an idle one.
+bool isPaired(const Access& access, int distance) {
+  return lanesWhere(access.lanes, [&](int lane) {
+           return hasLane(access.lanes, lane ^ distance) &&
+                  access.addresses[lane] != access.addresses[lane ^ distance];
+         }) == 0;
+}
+
+// Lanes served together need as many passes as their busiest bank has different words. A wide
+// access is aligned, so its first word's bank speaks for the others.
+u64 conflictsAmong(const Access& access, LaneMask lanes) {
+  std::array<u64, kBanks> wordIn;
+  u32 used = 0;
+  bool clash = false;
+  for (int lane : Lanes{lanes}) {
+    const u64 word = access.addresses[lane] / kBankBytes;
+    const int bank = word % kBanks;
+    clash |= hasLane(used, bank) && wordIn[bank] != word;
+    used |= laneBit(bank);
+    wordIn[bank] = word;
+  }
+  if (!clash) return 0;
+  PerLane<u64> sorted;
+  std::array<u8, kBanks> passes{};
+  for (int i = 0, count = distinctAddresses(access, lanes, sorted); i < count; ++i) {
+    const u64 word = sorted[i] / kBankBytes;
+    passes[word % kBanks] += i == 0 || word != sorted[i - 1] / kBankBytes;
+  }
+  return *std::max_element(passes.begin(), passes.end()) - 1;
+}
+
+// 8-byte accesses are served a half warp at a time and 16-byte ones a quarter, but a load whose
+// lanes come in pairs takes twice as many lanes at once.
+void countShared(const Access& access, SharedTraffic& traffic) {
+  u32 partLanes = kBanks * kBankBytes / std::max<u64>(access.bytes(), kBankBytes);
+  if (partLanes < kWarpSize && access.kind == AccessKind::Read &&
+      (isPaired(access, 1) || isPaired(access, 2)))
+    partLanes *= 2;
+  traffic.requests += !access.continuesRequest;
+  for (u32 first = 0; first < kWarpSize; first += partLanes) {
+    traffic.conflicts += conflictsAmong(access, access.lanes & lowBits(partLanes) << first);
+  }
+}
+
+void add(GlobalTraffic& total, const GlobalTraffic& more) {
+  total.requests += more.requests;
+  total.sectors += more.sectors;
+  total.fewestSectors += more.fewestSectors;
+}
+
+void add(SharedTraffic& total, const SharedTraffic& more) {
+  total.requests += more.requests;
+  total.conflicts += more.conflicts;
+}
+
+void add(Counts& total, const Counts& more) {
+  add(total.globalLoad, more.globalLoad);
+  add(total.globalStore, more.globalStore);
+  add(total.sharedLoad, more.sharedLoad);
+  add(total.sharedStore, more.sharedStore);
+  total.warpInstructions += more.warpInstructions;
+  total.activeLanes += more.activeLanes;
+}
+
+// The lines stay sorted by file and number.
+Counts& entryFor(std::vector<LineCounts>& lines, const SourceLine& where) {
+  auto entry = std::partition_point(lines.begin(), lines.end(), [&](const LineCounts& other) {
+    return std::tie(other.file, other.line) < std::tie(where.file, where.line);
+  });
+  if (entry == lines.end() || entry->line != where.line || entry->file != where.file)
+    entry = lines.insert(entry, {where.file, where.line});
+  return entry->counts;
+}
+
+}  // namespace
+
+void Counter::blockStarted(Block& block) {
+  if (block.slot == hasWritten_.size()) hasWritten_.emplace_back();
+  hasWritten_[block.slot] = {};
+  for (Warp& warp : block.warps) warp.isTraced = true;
+}
+
+void Counter::executing(const Instruction& instruction, Warp& warp, LaneMask) {
+  Counts& counts = countsAt(warp.lineOf(instruction));
+  ++counts.warpInstructions;
+  counts.activeLanes += warp.path.lanes == kAllLanes ? kWarpSize : std::popcount(warp.path.lanes);
+}
+
+void Counter::accessing(const Access& access) {
+  const Space space = access.region.space;
+  if (space == Space::Global && access.kind != AccessKind::Read) {
+    LaneMask& written = hasWritten_[access.warp.block->slot][access.warp.index];
+    workingThreads_ += std::popcount(access.lanes & ~written);
+    written |= access.lanes;
+  }
+  // The profiler's load and store metrics leave atomics out too.
+  if (access.kind == AccessKind::Atomic || access.isReservation) return;
+  Counts& counts = countsAt(access.warp.lineOf(access.instruction));
+  const bool isLoad = access.kind == AccessKind::Read;
+  if (space == Space::Global) countGlobal(access, isLoad ? counts.globalLoad : counts.globalStore);
+  if (space == Space::Shared) countShared(access, isLoad ? counts.sharedLoad : counts.sharedStore);
+}
+
+void Counter::addTo(KernelCounts& kernel) const {
+  kernel.workingThreads += workingThreads_;
+  for (LineId line = 0; line < lines_.size(); ++line) {
+    if (lines_[line].warpInstructions == 0) continue;
+    add(kernel.counts, lines_[line]);
+    if (line != kNoLine) add(entryFor(kernel.lines, sourceLine(line)), lines_[line]);
+  }
+}
+
+}  // namespace warpwise::sim

@@ -1,0 +1,175 @@
+#include "simulator/analysis/ordering.hpp"
+
+#include <utility>
+
+namespace warpwise::sim {
+namespace {
+
+void learn(Knowledge& knowledge, const Channel* channel, u32 version) {
+  u32& known = knowledge[channel];
+  known = std::max(known, version);
+}
+
+void learnAll(Knowledge& knowledge, const Knowledge& more) {
+  for (const auto& [channel, version] : more) learn(knowledge, channel, version);
+}
+
+bool covers(const std::unordered_map<u64, std::vector<Channel::Fact>>& released, u32 version,
+            Stamp access) {
+  for (const Stamp::Distance group : {Stamp::SameThread, Stamp::SameWarp, Stamp::SameBlock}) {
+    const auto found = released.find(access.owner(group));
+    if (found == released.end()) continue;
+    const std::vector<Channel::Fact>& facts = found->second;
+    const auto first = std::partition_point(
+        facts.begin(), facts.end(), [&](Channel::Fact fact) { return fact.time <= access.time(); });
+    if (first != facts.end() && first->version <= version) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void Meetings::record(LaneMask lanes, LaneMask live, u32 now) {
+  if ((live & ~lanes) == 0) {
+    whole_ = now;
+    return pairs_.clear();
+  }
+  pairs_.resize(kWarpSize);
+  PerLane<u32> pooled{};
+  for (int lane : Lanes{lanes}) {
+    for (int other = 0; other < kWarpSize; ++other)
+      pooled[other] = std::max(pooled[other], pairs_[lane][other]);
+    pooled[lane] = now;
+  }
+  for (int lane : Lanes{lanes}) pairs_[lane] = pooled;
+}
+
+void BlockOrder::start(const Block& block) {
+  barrierTime_ = 0;
+  warps_.resize(block.warps.size());
+  for (WarpClock& warp : warps_) {
+    warp.now = 1;
+    warp.synced.clear();
+    warp.met.clear();
+  }
+  threads_.clear();
+  acquired_ = {};
+}
+
+// When the clock runs out, everything in the block counts as ordered: a miss, never a false alarm.
+void BlockOrder::tick(WarpClock& clock) {
+  clock.hasAccessed = false;
+  if (clock.now < Stamp::kMaxTime)
+    ++clock.now;
+  else
+    barrierTime_ = Stamp::kMaxTime + 1;
+}
+
+void BlockOrder::barrier() {
+  WarpClock& latest = *std::max_element(warps_.begin(), warps_.end(),
+                                        [](auto& a, auto& b) { return a.now < b.now; });
+  tick(latest);
+  for (WarpClock& warp : warps_) warp.now = latest.now;
+  // "Each thread writes and fences, the block synchronises, one thread signals" is the usual way
+  // to publish a block's work, so a fence before a barrier counts for the whole block.
+  bool toBlock = false, toDevice = false;
+  for (Thread& thread : threads_) {
+    toBlock |= thread.toBlock[0] > barrierTime_;
+    toDevice |= thread.toDevice[0] > barrierTime_;
+    learnAll(acquired_, std::exchange(thread.acquired, {}));
+  }
+  barrierTime_ = std::max(barrierTime_, latest.now);
+  for (u32 thread = 0; toBlock && thread < threads_.size(); ++thread) fenceThread(thread, toDevice);
+}
+
+void BlockOrder::meet(const Warp& warp, LaneMask lanes, bool ordersMemory) {
+  WarpClock& own = clock(warp);
+  if (own.hasAccessed) tick(own);
+  own.met.record(lanes, warp.live, own.now);
+  if (ordersMemory) own.synced.record(lanes, warp.live, own.now);
+  if (threads_.empty()) return;
+  // What one lane has acquired reaches the others even through a shuffle, as a ticket does.
+  Knowledge pooled;
+  bool fenced = false;
+  for (int lane : Lanes{lanes}) {
+    const Thread& thread = threads_[warp.thread(lane)];
+    learnAll(pooled, thread.acquired);
+    fenced |= thread.toDevice[0] > thread.toDevice[1];
+  }
+  for (int lane : Lanes{lanes}) {
+    threads_[warp.thread(lane)].acquired = pooled;
+    if (ordersMemory && fenced) fenceThread(warp.thread(lane), true);
+  }
+}
+
+void BlockOrder::fenceThread(u32 thread, bool wholeDevice) {
+  const WarpClock& own = warps_[thread / kWarpSize];
+  const int lane = static_cast<int>(thread % kWarpSize);
+  Thread& state = threads_[thread];
+  state.toBlock = {own.now, own.synced.known(lane, lane), barrierTime_};
+  if (wholeDevice) state.toDevice = state.toBlock;
+}
+
+void BlockOrder::fence(const Warp& warp, LaneMask lanes, bool wholeDevice) {
+  trackThreads();
+  tick(clock(warp));
+  for (int lane : Lanes{lanes}) fenceThread(warp.thread(lane), wholeDevice);
+}
+
+void BlockOrder::acquire(Stamp access, const Channel& channel) {
+  trackThreads();
+  learn(threads_[access.thread()].acquired, &channel, channel.version);
+}
+
+void BlockOrder::release(Stamp access, Channel& channel) {
+  const Thread& thread = threads_[access.thread()];
+  const u32 version = channel.version + 1;
+  const auto publish = [&](auto& released, const Fence& fence) {
+    for (const Stamp::Distance group : {Stamp::SameThread, Stamp::SameWarp, Stamp::SameBlock}) {
+      if (fence[group] == 0) continue;
+      std::vector<Channel::Fact>& facts = released[access.owner(group)];
+      if (!facts.empty() && facts.back().time >= fence[group]) continue;
+      facts.push_back({version, fence[group]});
+      channel.version = version;
+    }
+  };
+  publish(channel.toDevice, thread.toDevice);
+  if (thread.toBlock != thread.toDevice) publish(channel.toBlock, thread.toBlock);
+  if (channel.version != version) return;  // no fence since this thread last released here
+  for (const Knowledge* knowledge : {&std::as_const(acquired_), &thread.acquired}) {
+    for (const auto& [other, otherVersion] : *knowledge) {
+      if (other != &channel) channel.links.push_back({version, other, otherVersion});
+    }
+  }
+}
+
+bool BlockOrder::acquiredBefore(Stamp earlier, Stamp later) const {
+  if (threads_.empty()) return false;
+  const bool sameBlock = earlier.distanceTo(later) != Stamp::OtherBlock;
+  const auto released = [&](const auto& entry) {
+    const auto& [channel, version] = entry;
+    return covers(channel->toDevice, version, earlier) ||
+           (sameBlock && covers(channel->toBlock, version, earlier));
+  };
+  const Knowledge& own = threads_[later.thread()].acquired;
+  if (std::any_of(own.begin(), own.end(), released) ||
+      std::any_of(acquired_.begin(), acquired_.end(), released))
+    return true;
+
+  // Rarely the order runs through a chain of threads.
+  std::vector<std::pair<const Channel*, u32>> pending(own.begin(), own.end());
+  pending.insert(pending.end(), acquired_.begin(), acquired_.end());
+  for (Knowledge searched; !pending.empty();) {
+    const auto [channel, version] = pending.back();
+    if (released(pending.back())) return true;
+    pending.pop_back();
+    if (searched[channel] >= version) continue;
+    searched[channel] = version;
+    for (const Channel::Link& link : channel->links) {
+      if (link.version <= version) pending.emplace_back(link.other, link.otherVersion);
+    }
+  }
+  return false;
+}
+
+}  // namespace warpwise::sim

@@ -1,0 +1,130 @@
+// Happens-before between the accesses of one launch. Warps run in lockstep here and hide races, so
+// these are found by what orders two accesses, never by how they turned out.
+#pragma once
+
+#include <unordered_map>
+
+#include "simulator/exec/observer.hpp"
+
+namespace warpwise::sim {
+
+// Who made an access, when and where, in one word. `time` is the warp's logical clock, which ticks
+// at each synchronisation and is levelled across the block at each barrier.
+class Stamp {
+ public:
+  static constexpr u32 kMaxTime = (1 << 19) - 1;
+
+  Stamp() = default;
+  Stamp(u64 block, u32 thread, u32 time, LineId line, Strength strength)
+      : bits_(block << 44 | u64{thread} << 34 | u64{time} << 15 |
+              (line >> 13 ? kNoLine : line) << 2 | static_cast<u64>(strength)) {}
+
+  explicit operator bool() const { return bits_ != 0; }  // time starts at 1
+  Stamp forLane(int lane) const { return std::bit_cast<Stamp>(bits_ + (u64(lane) << 34)); }
+
+  u64 block() const { return bits_ >> 44; }
+  u32 thread() const { return bits_ >> 34 & 1023; }
+  int lane() const { return bits_ >> 34 & 31; }
+  u32 time() const { return bits_ >> 15 & kMaxTime; }
+  LineId line() const { return bits_ >> 2 & 8191; }
+  Strength strength() const { return static_cast<Strength>(bits_ & 3); }
+
+  enum Distance : u8 { SameThread, SameWarp, SameBlock, OtherBlock };
+  Distance distanceTo(Stamp other) const {
+    const u64 differ = (bits_ ^ other.bits_) >> 34;
+    return static_cast<Distance>((differ != 0) + (differ >= 32) + (differ >= 1024));
+  }
+  // Names the thread, its warp or its block.
+  u64 owner(Distance group) const { return bits_ >> (34 + 5 * group) << 2 | group; }
+
+ private:
+  u64 bits_ = 0;
+};
+
+// For each two lanes of a warp, the time before which one knows of the other's accesses.
+class Meetings {
+ public:
+  void record(LaneMask lanes, LaneMask live, u32 now);
+  u32 known(int lane, int other) const {
+    return pairs_.empty() ? whole_ : std::max(whole_, pairs_[lane][other]);
+  }
+  void clear() {
+    whole_ = 0;
+    pairs_.clear();
+  }
+
+ private:
+  u32 whole_ = 0;
+  std::vector<PerLane<u32>> pairs_;  // only once part of the warp has met
+};
+
+// A word through which threads pass on order: a fence and an atomic or volatile write release what
+// the thread has done, and an atomic or volatile read acquires all that was released so far.
+// The history only grows, so that acquiring takes a position in it, not a copy.
+struct Channel;
+using Knowledge = std::unordered_map<const Channel*, u32>;  // the last version read of each
+
+struct Channel {
+  struct Fact {
+    u32 version, time;  // from `version` on, the owner's accesses before `time` are released
+  };
+  struct Link {
+    u32 version;
+    const Channel* other;
+    u32 otherVersion;
+  };
+  u32 version = 0;
+  std::unordered_map<u64, std::vector<Fact>> toDevice, toBlock;  // by Stamp::owner
+  std::vector<Link> links;                                       // what the releasers had acquired
+};
+
+// The ordering of one block's accesses.
+class BlockOrder {
+ public:
+  // What a fence has made ready for release: the times before which the accesses of the thread,
+  // its warp and its block are covered.
+  using Fence = std::array<u32, 3>;
+
+  struct Thread {
+    Fence toBlock{}, toDevice{};
+    Knowledge acquired;
+  };
+  struct WarpClock {
+    u32 now = 1;
+    bool hasAccessed = false;  // since the clock last ticked
+    Meetings synced;           // by __syncwarp
+    Meetings met;              // by that, a shuffle or a vote: enough to have finished reading
+  };
+
+  void start(const Block& block);
+  void barrier();
+  void meet(const Warp& warp, LaneMask lanes, bool ordersMemory);
+  void fence(const Warp& warp, LaneMask lanes, bool wholeDevice);
+  void acquire(Stamp access, const Channel& channel);
+  void release(Stamp access, Channel& channel);
+
+  WarpClock& clock(const Warp& warp) { return warps_[warp.index]; }
+  bool hasFenced(u32 thread) const { return !threads_.empty() && threads_[thread].toBlock[0] != 0; }
+
+  // By program order, barriers and warp synchronisation alone.
+  bool directlyBefore(Stamp earlier, Stamp later, const Meetings& meetings) const {
+    const Stamp::Distance distance = earlier.distanceTo(later);
+    if (distance == Stamp::OtherBlock) return false;
+    if (distance == Stamp::SameThread || earlier.time() < barrierTime_) return true;
+    return distance == Stamp::SameWarp &&
+           earlier.time() < meetings.known(later.lane(), earlier.lane());
+  }
+  bool acquiredBefore(Stamp earlier, Stamp later) const;
+
+ private:
+  void tick(WarpClock& clock);
+  void trackThreads() { threads_.resize(warps_.size() * kWarpSize); }
+  void fenceThread(u32 thread, bool wholeDevice);
+
+  u32 barrierTime_ = 0;
+  std::vector<WarpClock> warps_;
+  std::vector<Thread> threads_;  // empty until a thread fences or acquires
+  Knowledge acquired_;           // by some thread before the last barrier
+};
+
+}  // namespace warpwise::sim

@@ -1,0 +1,213 @@
+#include "simulator/analysis/races.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace warpwise::sim {
+namespace {
+
+// Atomics race only with plain accesses. Volatile ones also race with each other.
+bool mayRace(Strength a, Strength b) {
+  return a == Strength::Plain || b == Strength::Plain ||
+         (a == Strength::Volatile && b == Strength::Volatile);
+}
+
+Strength strengthOf(const Access& access) {
+  const bool testsGlobalFlag =
+      access.instruction.steersBranch && access.region.space == Space::Global;
+  return testsGlobalFlag ? Strength::Atomic : access.instruction.strength;
+}
+
+// Checks one warp's access against the shadow, and enters it there.
+class Check {
+ public:
+  Check(const Access& access, BlockOrder& order, Shadow& shadow)
+      : access_(access),
+        order_(order),
+        clock_(order.clock(access.warp)),
+        shadow_(shadow),
+        first_(access.warp.block->index, access.warp.thread(0), clock_.now,
+               access.warp.lineOf(access.instruction), strengthOf(access)) {
+    clock_.hasAccessed = true;
+  }
+
+  template <AccessKind Sort>
+  void run() {
+    const u32 bytes = access_.bytes();
+    const int neededBits = std::min(std::countr_zero(bytes), 2);
+    u64 pageNumber = 0;
+    Cells cells;
+    for (int lane : Lanes{access_.lanes}) {
+      const u64 address = access_.addresses[lane];
+      if (address >> ShadowPage::kBits != pageNumber) {
+        pageNumber = address >> ShadowPage::kBits;
+        cells = open<Sort>(shadow_.pageOf(address), neededBits);
+      }
+      const Stamp self = first_.forLane(lane);
+      const u32 first = address % ShadowPage::kBytes >> cells.bits,
+                end = first + (bytes >> cells.bits);
+      for (u32 cell = first; cell < end; ++cell) visit<Sort>(cells, cell, self);
+      if (self.strength() != Strength::Plain) synchronise(self, address);
+    }
+  }
+
+ private:
+  struct Cells {
+    Stamp* writes = nullptr;
+    StampPair *reads = nullptr, *atomics = nullptr;
+    int bits = 0;
+  };
+
+  template <AccessKind Sort>
+  static Cells open(ShadowPage& page, int neededBits) {
+    if (page.cellBits > neededBits) page.split(neededBits);
+    const auto plane = [&](auto& cells, bool needed) {
+      if (needed && cells.empty()) cells.resize(page.cells());
+      return cells.empty() ? nullptr : cells.data();
+    };
+    return {plane(page.writes, Sort == AccessKind::Write),
+            plane(page.reads, Sort == AccessKind::Read),
+            plane(page.atomics, Sort == AccessKind::Atomic), page.cellBits};
+  }
+
+  template <AccessKind Sort>
+  [[gnu::always_inline]] void visit(const Cells& cells, u32 cell, Stamp self) {
+    if (cells.writes) against(cells.writes[cell], AccessKind::Write, self);
+    if (Sort != AccessKind::Read && cells.reads) {
+      for (const Stamp read : cells.reads[cell]) against(read, AccessKind::Read, self);
+    }
+    if (Sort != AccessKind::Atomic && cells.atomics) {
+      for (const Stamp atomic : cells.atomics[cell]) against(atomic, AccessKind::Atomic, self);
+    }
+    if (Sort == AccessKind::Write)
+      cells.writes[cell] = self;
+    else if (Sort == AccessKind::Read)
+      remember(cells.reads[cell], self, clock_.met);
+    else
+      remember(cells.atomics[cell], self, clock_.synced);
+  }
+
+  [[gnu::always_inline]] void remember(StampPair& pair, Stamp self,
+                                       const Meetings& meetings) const {
+    const auto isStale = [&](Stamp old) {
+      return !old || order_.directlyBefore(old, self, meetings);
+    };
+    if (isStale(pair[0]))
+      pair[0] = self;
+    else if (pair[0].distanceTo(self) >= pair[0].distanceTo(pair[1]) || isStale(pair[1]))
+      pair[1] = self;
+  }
+
+  [[gnu::always_inline]] void against(Stamp earlier, AccessKind kind, Stamp self) {
+    if (!earlier ||
+        order_.directlyBefore(earlier, self, kind == AccessKind::Read ? clock_.met : clock_.synced))
+      return;
+    if (mayRace(earlier.strength(), self.strength())) suspect(earlier, kind, self);
+  }
+
+  [[gnu::noinline]] void suspect(Stamp earlier, AccessKind earlierKind, Stamp self) const {
+    const Kind kind = access_.region.space == Space::Shared ? Kind::SharedRace : Kind::GlobalRace;
+    const bool bothWrite = access_.kind == AccessKind::Write && earlierKind == AccessKind::Write;
+    const bool isHarmless = bothWrite && storesSameValue(earlier, self);
+    const LineId line = access_.warp.lineOf(access_.instruction);
+    if (!findings().isNew(kind, line, earlier.line(), isHarmless) ||
+        order_.acquiredBefore(earlier, self))
+      return;
+
+    const Warp& warp = access_.warp;
+    const std::string what = describeBytes(access_.offset(self.lane()), access_.bytes(),
+                                           describeRegion(warp, access_.region, line));
+    const std::string other = warp.launch->describeThread(earlier.block(), earlier.thread());
+    const std::string where =
+        earlier.line() == line ? "this same line" : describeLine(earlier.line(), line);
+    findings().add(
+        {kind, line,
+         fmt::format("{} {} {}, which {} {} at {}, and nothing orders the two.{}",
+                     warp.describe(self.lane()), verbOf(access_.kind), what, other,
+                     verbOf(earlierKind), where, isHarmless ? " Both store the same value." : ""),
+         earlier.line(), isHarmless,
+         isHarmless ? "Let one thread store it, or use an atomic." : nullptr});
+  }
+
+  // Memory holds the earlier value, unless that is being stored by this very instruction.
+  bool storesSameValue(Stamp earlier, Stamp self) const {
+    const int lane = self.lane(), other = earlier.lane();
+    const bool together = earlier.distanceTo(self) == Stamp::SameWarp && other < lane &&
+                          hasLane(access_.lanes, other) &&
+                          access_.addresses[other] == access_.addresses[lane];
+    const u32 size = access_.elementBytes;
+    for (u32 i = 0; i < access_.elements; ++i) {
+      const PerLane<u64>& values = access_.stored[i]->bits;
+      const void* old = access_.region.bytes + access_.offset(lane) + i * size;
+      if (std::memcmp(&values[lane], together ? &values[other] : old, size) != 0) return false;
+    }
+    return true;
+  }
+
+  void synchronise(Stamp self, u64 address) {
+    if (access_.kind != AccessKind::Write && !shadow_.channels.empty()) {
+      const auto channel = shadow_.channels.find(address);
+      if (channel != shadow_.channels.end()) order_.acquire(self, channel->second);
+    }
+    if (access_.kind != AccessKind::Read && order_.hasFenced(self.thread()))
+      order_.release(self, shadow_.channels[address]);
+  }
+
+  const Access& access_;
+  BlockOrder& order_;
+  BlockOrder::WarpClock& clock_;
+  Shadow& shadow_;
+  const Stamp first_;  // lane 0's
+};
+
+}  // namespace
+
+void RaceDetector::blockStarted(Block& block) {
+  if (block.slot == blocks_.size()) blocks_.push_back(std::make_unique<BlockState>());
+  blocks_[block.slot]->order.start(block);
+  blocks_[block.slot]->shared.wipe();
+}
+
+void RaceDetector::accessing(const Access& access) {
+  if (access.region.space == Space::Local) return;
+  if (access.region.space == Space::Constant) return noteConstantRead(access);
+  BlockState& block = *blocks_[access.warp.block->slot];
+  Check check(access, block.order, access.region.space == Space::Shared ? block.shared : global_);
+  switch (access.kind) {
+    case AccessKind::Read:
+      return check.run<AccessKind::Read>();
+    case AccessKind::Write:
+      return check.run<AccessKind::Write>();
+    case AccessKind::Atomic:
+      return check.run<AccessKind::Atomic>();
+  }
+}
+
+void RaceDetector::noteConstantRead(const Access& access) {
+  if (access.region.allocation == nullptr) return;
+  const Touch none{{~u64{0}, 0}, AccessKind::Read, access.warp.lineOf(access.instruction)};
+  Range& hull = constantReads_.try_emplace(access.region.range.begin, none).first->second.range;
+  Range seen = hull;
+  for (int lane : Lanes{access.lanes})
+    seen = seen | Range{access.addresses[lane], access.addresses[lane] + access.bytes()};
+  hull = seen;
+}
+
+void RaceDetector::fenced(Warp& warp, LaneMask lanes, bool wholeDevice) {
+  blocks_[warp.block->slot]->order.fence(warp, lanes, wholeDevice);
+}
+
+void RaceDetector::barrierReached(Block& block) { blocks_[block.slot]->order.barrier(); }
+
+void RaceDetector::lanesMet(Warp& warp, LaneMask lanes, bool ordersMemory) {
+  blocks_[warp.block->slot]->order.meet(warp, lanes, ordersMemory);
+}
+
+std::vector<Touch> RaceDetector::footprint() const {
+  std::vector<Touch> touches = global_.touches();
+  for (const auto& [variable, touch] : constantReads_) touches.push_back(touch);
+  return touches;
+}
+
+}  // namespace warpwise::sim

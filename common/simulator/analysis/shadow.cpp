@@ -1,0 +1,71 @@
+#include "simulator/analysis/shadow.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+// A run this long is cut where the line changes; shorter ones keep their first line.
+constexpr u64 kShortRun = 256;
+
+template <typename Cell>
+void repeatEach(std::vector<Cell>& cells, int timesLog2) {
+  cells.resize(cells.size() << timesLog2);
+  for (std::size_t i = cells.size(); i-- > 0;) cells[i] = cells[i >> timesLog2];
+}
+
+Stamp representative(Stamp stamp) { return stamp; }
+Stamp representative(const StampPair& pair) { return pair[0]; }
+
+template <typename Cell>
+void addRuns(std::vector<Touch>& touches, const std::vector<Cell>& cells, u64 address, int cellBits,
+             AccessKind kind) {
+  for (std::size_t i = 0, end = 0; i < cells.size(); i = end) {
+    const Stamp stamp = representative(cells[i]);
+    const auto continues = [&](Stamp next) {
+      return bool(next) == bool(stamp) && next.line() == stamp.line();
+    };
+    for (end = i + 1; end < cells.size() && continues(representative(cells[end]));) ++end;
+    if (!stamp) continue;
+    const Range range{address + (i << cellBits), address + (end << cellBits)};
+    Touch* last = touches.empty() ? nullptr : &touches.back();
+    const bool adjoins = last && last->kind == kind && last->range.end == range.begin;
+    if (adjoins && (last->line == stamp.line() || last->range.size() < kShortRun))
+      last->range.end = range.end;
+    else
+      touches.push_back({range, kind, stamp.line()});
+  }
+}
+
+}  // namespace
+
+void ShadowPage::split(int newCellBits) {
+  repeatEach(writes, cellBits - newCellBits);
+  repeatEach(reads, cellBits - newCellBits);
+  repeatEach(atomics, cellBits - newCellBits);
+  cellBits = newCellBits;
+}
+
+void Shadow::wipe() {
+  for (auto& [number, page] : pages_) {
+    page.writes.clear();
+    page.reads.clear();
+    page.atomics.clear();
+  }
+  channels.clear();
+}
+
+std::vector<Touch> Shadow::touches() const {
+  std::vector<std::pair<u64, const ShadowPage*>> sorted;
+  sorted.reserve(pages_.size());
+  for (const auto& [number, page] : pages_) sorted.emplace_back(number << ShadowPage::kBits, &page);
+  std::sort(sorted.begin(), sorted.end());
+  std::vector<Touch> touches;
+  for (const auto& [address, page] : sorted)
+    addRuns(touches, page->writes, address, page->cellBits, AccessKind::Write);
+  for (const auto& [address, page] : sorted)
+    addRuns(touches, page->reads, address, page->cellBits, AccessKind::Read);
+  for (const auto& [address, page] : sorted)
+    addRuns(touches, page->atomics, address, page->cellBits, AccessKind::Atomic);
+  return touches;
+}
+
+}  // namespace warpwise::sim

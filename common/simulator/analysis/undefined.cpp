@@ -1,0 +1,311 @@
+#include "simulator/analysis/undefined.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <utility>
+
+namespace warpwise::sim {
+namespace {
+
+// In a register or in memory, an undefined value carries one byte: the number of its origin, and
+// whether arithmetic has been done on it since.
+constexpr u8 kFirstOrigin = 2, kComputed = 0x80;
+
+struct Origin {
+  Kind kind;
+  LineId line;
+  int source;           // what tells origins at one line apart
+  u64 place = ~u64{0};  // what `story` was written about
+  std::string story;
+};
+
+std::vector<Origin>& origins() {
+  static auto* all = new std::vector<Origin>;
+  return *all;
+}
+
+template <typename Story>
+u8 originOf(Kind kind, LineId line, int source, u64 place, Story story) {
+  std::vector<Origin>& all = origins();
+  auto found = std::find_if(all.begin(), all.end(), [&](const Origin& origin) {
+    return origin.line == line && origin.source == source;
+  });
+  if (found == all.end()) {
+    if (all.size() == kComputed - kFirstOrigin) all.pop_back();
+    found = all.insert(all.end(), {kind, line, source});
+  }
+  if (std::exchange(found->place, place) != place) found->story = story();
+  return kFirstOrigin + (found - all.begin());
+}
+
+// The finding is at the origin, since that is where the mistake shows. `use` ends the sentence.
+template <typename Use>
+void report(u8 tag, Use use) {
+  const Origin& origin = origins()[(tag & ~kComputed) - kFirstOrigin];
+  if (!findings().isNew(origin.kind, origin.line)) return;
+  findings().add(
+      {origin.kind, origin.line, fmt::format("{}, and {}.", origin.story, use(origin.line))});
+}
+
+void reportUse(u8 tag, const Instruction& instruction, const Warp& warp, int lane,
+               const char* how) {
+  report(tag, [&](LineId seenFrom) {
+    const LineId line = warp.lineOf(instruction);
+    return fmt::format("{} {}{}", warp.describe(lane), how,
+                       line == seenFrom ? "" : " at " + describeLine(line, seenFrom));
+  });
+}
+
+void use(Operand operand, const Instruction& instruction, Warp& warp, LaneMask lanes,
+         const char* how) {
+  const Register& value = warp.at(operand);
+  if ((value.undefined & lanes) == 0) return;
+  const int lane = firstLane(value.undefined & lanes);
+  reportUse(value.origin[lane], instruction, warp, lane, how);
+  warp.frame[operand.index].undefined &= ~lanes;  // one mistake, one finding
+}
+
+// The lanes in which an instruction's result depends on input `i`, given its other inputs.
+LaneMask dependsOn(int i, const Instruction& instruction, const Warp& warp, LaneMask lanes) {
+  const Register& other = warp.in(instruction, i == 0 ? 1 : 0);
+  const u64 width = instruction.immediate;
+  switch (instruction.role) {
+    case Role::Select:
+      if (i == 2) return lanes;
+      return lanesWhere(lanes, [&](int lane) {
+        return fromBits<bool>(warp.in(instruction, 2).bits[lane]) == (i == 0);
+      });
+    case Role::And:
+      return lanesWhere(lanes, [&](int lane) {
+        return hasLane(other.undefined, lane) || (other.bits[lane] & width) != 0;
+      });
+    case Role::Or:
+      if (width == 1)
+        return lanesWhere(lanes, [&](int lane) {
+          return hasLane(other.undefined, lane) || !fromBits<bool>(other.bits[lane]);
+        });
+      [[fallthrough]];
+    case Role::Merge:  // packs fields, as padding is packed with data: partly defined is defined
+      return lanes & other.undefined;
+    default:
+      return lanes;
+  }
+}
+
+void propagate(const Instruction& instruction, Warp& warp, LaneMask lanes) {
+  const Role role = instruction.role;
+  const u8 computed =
+      role == Role::Copy || role == Role::Merge || role == Role::Select ? 0 : kComputed;
+  LaneMask undefined = 0;
+  PerLane<u8> origin;
+  for (int i = 0; i < instruction.inputs; ++i) {
+    const Register& input = warp.in(instruction, i);
+    if ((input.undefined & lanes) == 0) continue;
+    const LaneMask affected = dependsOn(i, instruction, warp, input.undefined & lanes & ~undefined);
+    const u8 mark = role == Role::Select && i == 2 ? kComputed : computed;
+    for (int lane : Lanes{affected}) origin[lane] = input.origin[lane] | mark;
+    undefined |= affected;
+  }
+  for (int i = 0; i < instruction.outputs; ++i) {
+    Register& result = warp.out(instruction, i);
+    result.undefined = (result.undefined & ~lanes) | undefined;
+    for (int lane : Lanes{undefined}) result.origin[lane] = origin[lane];
+  }
+}
+
+// Calls visit with the state of written bytes, in a type as wide as the access (8 bytes at most).
+template <typename Visit>
+void byWidth(u32 bytes, Visit visit) {
+  constexpr u64 kAllWritten = 0x0101'0101'0101'0101 * kWritten;
+  if (bytes == 4)
+    visit(static_cast<u32>(kAllWritten));
+  else if (bytes >= 8)
+    visit(kAllWritten);
+  else if (bytes == 2)
+    visit(static_cast<u16>(kAllWritten));
+  else
+    visit(static_cast<u8>(kAllWritten));
+}
+
+bool allWritten(const Access& access) {
+  u64 differences = 0;
+  byWidth(access.bytes(), [&](auto written) {
+    for (u32 at = 0; at < access.bytes(); at += sizeof written) {
+      for (int lane : Lanes{access.lanes}) {
+        decltype(written) state;
+        std::memcpy(&state, access.region.state + access.position(lane) + at, sizeof state);
+        differences |= state ^ written;
+      }
+    }
+  });
+  return differences == 0;
+}
+
+void markWritten(const Access& access) {
+  u8* const state = access.region.state;
+  byWidth(access.bytes(), [&](auto written) {
+    for (u32 at = 0, bytes = access.bytes(); at < bytes; at += sizeof written) {
+      for (int lane : Lanes{access.lanes})
+        std::memcpy(state + access.position(lane) + at, &written, sizeof written);
+    }
+  });
+}
+
+u8 unwrittenOrigin(const Access& access) {
+  const LineId line = access.warp.lineOf(access.instruction);
+  return originOf(Kind::UninitializedRead, line, static_cast<int>(access.region.space),
+                  access.region.range.begin, [&] {
+                    return fmt::format("This line reads a value that nothing has written from {}",
+                                       describeRegion(access.warp, access.region, line));
+                  });
+}
+
+// An element counts as undefined only if all its bytes are, so that padding does not spoil data.
+void load(const Access& access) {
+  u8 fresh = 0;
+  for (u32 i = 0; i < access.elements; ++i) {
+    Register& result = *access.loaded[i];
+    for (int lane : Lanes{access.lanes}) {
+      const u8* state = access.region.state + access.position(lane) + i * access.elementBytes;
+      if (std::count(state, state + access.elementBytes, kWritten) > 0) continue;
+      if (*state == kUnwritten && fresh == 0) fresh = unwrittenOrigin(access);
+      result.origin[lane] = *state == kUnwritten ? fresh : *state;
+      result.undefined |= laneBit(lane);
+      access.warp.isTraced = true;
+    }
+  }
+}
+
+void update(const Access& access) {
+  for (int lane : Lanes{access.lanes}) {
+    const u8* state = access.region.state + access.position(lane);
+    const u8* end = state + access.bytes();
+    const u8* bad = std::find_if(state, end, [](u8 byte) { return byte != kWritten; });
+    if (bad == end) continue;
+    reportUse(*bad == kUnwritten ? unwrittenOrigin(access) : *bad, access.instruction, access.warp,
+              lane, "updates it atomically");
+  }
+}
+
+// The state that an undefined value leaves in global memory. What may be padding gets the benefit
+// of the doubt: a copy of it stays unwritten, and a result is judged when it is downloaded.
+u8 storeInGlobal(const Access& access, int lane, u8 tag) {
+  const bool mayBePadding =
+      access.instruction.isPartOfStruct || access.region.allocation->isPitched;
+  const bool isResult = (tag & kComputed) != 0;
+  if (!isResult && (mayBePadding || access.bytes() == 1)) return kUnwritten;
+  if (access.region.state != nullptr && (!isResult || mayBePadding)) return tag;
+  reportUse(tag, access.instruction, access.warp, lane, "stores a result that depends on it");
+  return kWritten;
+}
+
+void store(const Access& access) {
+  for (u32 i = 0; i < access.elements; ++i) {
+    for (int lane : Lanes{access.stored[i]->undefined & access.lanes}) {
+      u8 tag = access.stored[i]->origin[lane];
+      if (access.region.space == Space::Global) tag = storeInGlobal(access, lane, tag);
+      if (access.region.state == nullptr) continue;
+      std::memset(access.region.state + access.position(lane) + i * access.elementBytes, tag,
+                  access.elementBytes);
+    }
+  }
+}
+
+void reserve(const Access& access) {
+  const u8 tag =
+      originOf(Kind::UninitializedRead, access.warp.lineOf(access.instruction), -2, 0, [] {
+        return "The target of this asynchronous copy is read before the copy has been waited for";
+      });
+  for (int lane : Lanes{access.lanes})
+    std::memset(access.region.state + access.position(lane), tag | kComputed, access.bytes());
+}
+
+}  // namespace
+
+// A warp is traced only from its first undefined value on, and until then holds none.
+void UndefinedValues::blockStarted(Block& block) {
+  for (Warp& warp : block.warps) {
+    if (!std::exchange(warp.isTraced, false)) continue;
+    for (Register& value : warp.registers) value.undefined = 0;
+  }
+}
+
+void UndefinedValues::executing(const Instruction& instruction, Warp& warp, LaneMask lanes) {
+  if (instruction.isGuarded)
+    use(instruction.guard, instruction, warp, warp.path.lanes, "branches on it");
+  const auto useInputs = [&](int first, int end, const char* how) {
+    for (int i = first; i < end; ++i) use(instruction.in[i], instruction, warp, lanes, how);
+  };
+  switch (instruction.role) {
+    case Role::Load:
+    case Role::Store:
+    case Role::Call:
+      return useInputs(0, 1, "uses it in an address");
+    case Role::Atomic:
+      return useInputs(0, instruction.inputs, "passes it to an atomic");
+    case Role::Shuffle:
+      return useInputs(2, 3, "picks a lane with it");
+    case Role::Collective:
+    case Role::Barrier:
+      useInputs(0, instruction.inputs, "shares it with other threads");
+      break;
+    default:
+      break;
+  }
+  propagate(instruction, warp, lanes);
+}
+
+void UndefinedValues::accessing(const Access& access) {
+  const bool hasState = access.region.state != nullptr;
+  if (access.kind == AccessKind::Write) {
+    if (access.isReservation) return reserve(access);
+    if (hasState) markWritten(access);
+    if (access.warp.isTraced) store(access);
+    return;
+  }
+  for (u32 i = 0; i < access.elements; ++i) access.loaded[i]->undefined &= ~access.lanes;
+  if (!hasState || allWritten(access)) return;
+  if (access.kind == AccessKind::Read) return load(access);
+  update(access);
+  markWritten(access);
+}
+
+void UndefinedValues::shuffledFromAbsentLane(Warp& warp, int lane, Register& result) {
+  const auto story = [] {
+    return "This shuffle reads from a lane that has exited or is not in its mask";
+  };
+  result.origin[lane] =
+      originOf(Kind::BadWarpMask, arrivalLine(warp, lane), -1, 0, story) | kComputed;
+  result.undefined |= laneBit(lane);
+  warp.isTraced = true;
+}
+
+void checkDownload(const u8* state, u64 bytes, const CallSite& copy) {
+  u8 worst = 0;
+  for (u64 i = 0; i < bytes; ++i) worst = std::max(worst, state[i]);
+  if (worst < kFirstOrigin) return;
+  report(worst, [&](LineId seenFrom) {
+    return fmt::format("the copy at {} brings it to the host", describeLine(copy.line(), seenFrom));
+  });
+}
+
+void checkLibraryInput(const Allocation& allocation, u64 address, u64 bytes,
+                       const std::string& name, const CallSite& call) {
+  const u8* state = allocation.stateAt(address);
+  if (state == nullptr || static_cast<u64>(std::count(state, state + bytes, kWritten)) == bytes)
+    return;
+  const LineId line = call.line();
+  const u8* bad = std::find_if(state, state + bytes, [](u8 byte) { return byte != kWritten; });
+  if (*bad != kUnwritten) {
+    return report(*bad, [&](LineId seenFrom) {
+      return fmt::format("{} at {} computes with it", name, describeLine(line, seenFrom));
+    });
+  }
+  if (!findings().isNew(Kind::UninitializedRead, line)) return;
+  const std::string what = describeBytes(bad - allocation.state, 1, allocation.describe(line));
+  findings().add({Kind::UninitializedRead, line,
+                  fmt::format("{} reads {}, which nothing has written.", name, what)});
+}
+
+}  // namespace warpwise::sim

@@ -1,0 +1,108 @@
+#include "simulator/base/findings.hpp"
+
+#include "simulator/report.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+struct KindText {
+  const char* name;
+  const char* cure;
+};
+
+// In the order of Kind.
+constexpr KindText kKinds[] = {
+    {"out-of-bounds",
+     "Guard the access with a test against the array's length, and check that sizes are in bytes."},
+    {"misaligned",
+     "Use a wide type only at an address that is a multiple of its size, and handle the ragged "
+     "ends one element at a time."},
+    {"use-after-free", "Free each allocation once, after the last work that uses it."},
+    {"leak", "Free each allocation, best from the destructor of an object that owns it."},
+    {"uninitialized-read",
+     "Write the memory before reading it: new device and shared memory is not zero."},
+    {"shared-race",
+     "Put __syncthreads() between the two accesses (__syncwarp() within a warp), or make both "
+     "atomic."},
+    {"global-race",
+     "Give each thread its own output, use an atomic, or split the work into two launches: blocks "
+     "run in no fixed order."},
+    {"divergent-barrier",
+     "Let every thread of the block reach the same __syncthreads(): guard the work, not the "
+     "barrier."},
+    {"bad-warp-mask",
+     "Name exactly the lanes that make the call, and use only values that come from those lanes."},
+    {"wrong-memory-space",
+     "Kernels take pointers from cudaMalloc, the host takes its own, and cudaMemcpy moves data "
+     "between them."},
+    {"bad-launch",
+     "Keep the launch within the card's limits, skip it when there is no work, and check "
+     "cudaGetLastError() after it."},
+    {"bad-copy",
+     "Check the order of the arguments (to, from), the direction, and that sizes and pitches are "
+     "in bytes."},
+    {"stream-race",
+     "Put both in one stream, or order them with an event; synchronise before the host touches the "
+     "buffer."},
+    {"hang", "Check that the loop or recursion ends for every thread."},
+    {"unsupported", "Run this program on a real GPU."},
+    {"assert", "Find out why the condition is false for this thread."},
+};
+
+bool folds(const Problem& old, Kind kind, LineId line, LineId otherLine) {
+  const bool mirrored = otherLine != kNoLine && old.line == otherLine && old.otherLine == line;
+  return old.kind == kind && (old.line == line || mirrored);
+}
+
+}  // namespace
+
+bool FindingLog::isNew(Kind kind, LineId line, LineId otherLine, bool isWarning) const {
+  return std::none_of(problems_.begin(), problems_.end(), [&](const Problem& old) {
+    return folds(old, kind, line, otherLine) && (isWarning || !old.isWarning);
+  });
+}
+
+void FindingLog::add(Problem problem) {
+  if (!isNew(problem.kind, problem.line, problem.otherLine, problem.isWarning)) return;
+  std::erase_if(problems_, [&](const Problem& old) {
+    return folds(old, problem.kind, problem.line, problem.otherLine);
+  });
+  if (problem.message.starts_with("thread ")) problem.message[0] = 'T';
+  problems_.push_back(std::move(problem));
+  if (changed) changed();
+}
+
+bool FindingLog::hasErrors() const {
+  return std::any_of(problems_.begin(), problems_.end(),
+                     [](const Problem& problem) { return !problem.isWarning; });
+}
+
+// A read that overtakes its write also finds the memory unwritten. The race is the cause.
+bool FindingLog::explainedByRace(const Problem& problem) const {
+  return problem.kind == Kind::UninitializedRead &&
+         std::any_of(problems_.begin(), problems_.end(), [&](const Problem& race) {
+           const bool isRace = race.kind == Kind::SharedRace || race.kind == Kind::GlobalRace ||
+                               race.kind == Kind::StreamRace;
+           return isRace && !race.isWarning && race.otherLine == problem.line &&
+                  race.line != problem.line;
+         });
+}
+
+std::vector<Finding> FindingLog::list() const {
+  std::vector<Finding> list;
+  for (const Problem& problem : problems_) {
+    if (explainedByRace(problem)) continue;
+    const KindText& text = kKinds[static_cast<int>(problem.kind)];
+    const SourceLine& where = sourceLine(problem.line);
+    list.push_back({text.name, problem.isWarning ? Severity::Warning : Severity::Error, where.file,
+                    where.line, problem.message, problem.cure ? problem.cure : text.cure});
+  }
+  return list;
+}
+
+FindingLog& findings() {
+  static auto* log = new FindingLog;
+  return *log;
+}
+
+}  // namespace warpwise::sim

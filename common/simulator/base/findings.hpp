@@ -1,0 +1,68 @@
+// The log of what is wrong with the program.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "detail/errors.h"
+#include "simulator/base/source.hpp"
+
+namespace warpwise::sim {
+
+struct Finding;
+
+enum class Kind : u8 {
+  OutOfBounds,
+  Misaligned,
+  UseAfterFree,
+  Leak,
+  UninitializedRead,
+  SharedRace,
+  GlobalRace,
+  DivergentBarrier,
+  BadWarpMask,
+  WrongMemorySpace,
+  BadLaunch,
+  BadCopy,
+  StreamRace,
+  Hang,
+  Unsupported,
+  FailedAssert
+};
+
+struct Problem {
+  Kind kind;
+  LineId line = kNoLine;
+  std::string message;
+  LineId otherLine = kNoLine;  // the other side of a race
+  bool isWarning = false;
+  const char* cure = nullptr;  // when the kind's usual one does not fit
+};
+
+// Thrown to stop a kernel, or to fail a runtime call, with the error that a card would give.
+struct Fault {
+  cudaError_t error;
+  Problem problem;  // a fault with no message is not a finding
+};
+
+class FindingLog {
+ public:
+  // Repeats at a line fold into the first, and an error replaces a warning.
+  void add(Problem problem);
+  // Whether `add` would keep such a problem: lets a hot loop skip writing the message.
+  bool isNew(Kind kind, LineId line, LineId otherLine = kNoLine, bool isWarning = false) const;
+  bool hasErrors() const;
+  std::vector<Finding> list() const;
+
+  std::function<void()> changed;
+
+ private:
+  bool explainedByRace(const Problem& problem) const;
+
+  std::vector<Problem> problems_;
+};
+
+FindingLog& findings();
+
+}  // namespace warpwise::sim

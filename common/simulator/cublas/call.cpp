@@ -1,0 +1,285 @@
+#include "simulator/cublas/call.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "simulator/analysis/undefined.hpp"
+#include "simulator/memory/addresses.hpp"
+
+namespace warpwise::sim::blas {
+namespace {
+
+auto& handles() {
+  static auto* table = new HandleTable<cublasHandle_t, Settings>;
+  return *table;
+}
+
+template <typename Visit>
+void withType(cudaDataType type, Visit visit) {
+  if (type == CUDA_R_64F)
+    visit(double{});
+  else if (type == CUDA_R_16F)
+    visit(half{});
+  else if (type == CUDA_R_32I)
+    visit(int{});
+  else
+    visit(float{});
+}
+
+void widen(cudaDataType type, const void* from, double* to, int count) {
+  withType(type, [&]<typename T>(T element) {
+    for (int i = 0; i < count; ++i) {
+      std::memcpy(&element, static_cast<const u8*>(from) + i * sizeof(T), sizeof(T));
+      to[i] = element;
+    }
+  });
+}
+
+void narrow(cudaDataType type, const double* from, u8* to, int count) {
+  withType(type, [&]<typename T>(T) {
+    for (int i = 0; i < count; ++i) {
+      const auto element = static_cast<T>(from[i]);
+      std::memcpy(to + i * sizeof(T), &element, sizeof(T));
+    }
+  });
+}
+
+[[noreturn]] void refuseArguments(const std::string& message) {
+  throw Fault{cudaErrorInvalidValue,
+              {.kind = Kind::BadLaunch,
+               .message = message,
+               .cure = "cuBLAS is column-major: a leading dimension is the distance between "
+                       "columns, at least the number of rows stored."}};
+}
+
+void requireHostPointer(const Routine& call, const char* parameter, u64 address) {
+  if (address == 0)
+    refuseArguments(fmt::format("{} is given a null pointer for {}.", call.name, parameter));
+  if (!kDeviceWindow.contains(address)) return;
+  throw Fault{cudaErrorInvalidValue,
+              {.kind = Kind::WrongMemorySpace,
+               .message = fmt::format("{} takes {} on the host, but is given a device pointer.",
+                                      call.name, parameter),
+               .cure = "Pass a host variable's address, or choose CUBLAS_POINTER_MODE_DEVICE."}};
+}
+
+// A cuBLAS error does not show in cudaGetLastError.
+cublasStatus_t statusOf(const std::function<void(Context&)>& body) {
+  switch (quietCall(body)) {
+    case cudaSuccess:
+      return CUBLAS_STATUS_SUCCESS;
+    case cudaErrorInitializationError:
+      return CUBLAS_STATUS_NOT_INITIALIZED;
+    case cudaErrorInvalidValue:
+    case cudaErrorInvalidPitchValue:
+      return CUBLAS_STATUS_INVALID_VALUE;
+    case cudaErrorNotSupported:
+      return CUBLAS_STATUS_NOT_SUPPORTED;
+    default:
+      return CUBLAS_STATUS_EXECUTION_FAILED;
+  }
+}
+
+cublasStatus_t copyColumns(const char* name, int rows, int columns, int size, const void* from,
+                           int ldFrom, void* to, int ldTo, cudaMemcpyKind kind) {
+  return statusOf([&](Context& context) {
+    require(rows >= 0 && columns >= 0 && size > 0 && ldFrom > 0 && ldTo > 0);
+    const u64 bytes = size;
+    copyAndWait(
+        context, name,
+        {to, ldTo * bytes, from, ldFrom * bytes, rows * bytes, static_cast<u64>(columns), kind});
+  });
+}
+
+}  // namespace
+
+template <typename Visit>
+void Workspace::forEachColumn(const Matrix& matrix, AccessKind kind, Visit visit) {
+  if (matrix.rows == 0 || matrix.columns == 0) return;
+  const u64 pitch = matrix.leading * matrix.elementBytes(),
+            width = matrix.rows * matrix.elementBytes();
+  const u64 span = pitch * (matrix.columns - 1) + width;
+  const Allocation* allocation = context_.memory.at(matrix.address);
+  const auto action = [&] {
+    return fmt::format("For {}, {} {}", matrix.name, work_.name, verbOf(kind));
+  };
+  if (allocation == nullptr || span > allocation->range.end - matrix.address) {
+    throw strayAccess(context_.memory, matrix.address, span, action(), work_.site.line());
+  }
+  if (matrix.address % matrix.elementBytes() != 0) {
+    throw Fault{cudaErrorMisalignedAddress,
+                {Kind::Misaligned, kNoLine,
+                 action() + " at an address that is not a multiple of the element's size."}};
+  }
+  context_.scheduler.unguard({matrix.address, matrix.address + span});
+  touchRows(touches, kind, matrix.address, pitch, width, matrix.columns);
+  for (u64 column = 0; column < static_cast<u64>(matrix.columns); ++column) {
+    visit(*allocation, matrix.address + column * pitch, width, column * matrix.rows);
+  }
+}
+
+std::vector<double> Workspace::read(const Matrix& matrix) {
+  std::vector<double> values;
+  forEachColumn(
+      matrix, AccessKind::Read,
+      [&](const Allocation& allocation, u64 address, u64 bytes, u64 first) {
+        values.resize(u64(matrix.rows) * matrix.columns);  // only now is the size known to be sane
+        checkLibraryInput(allocation, address, bytes, work_.name, work_.site);
+        widen(matrix.type, allocation.bytesAt(address), &values[first], matrix.rows);
+      });
+  return values;
+}
+
+std::vector<double> Workspace::readScaled(const Matrix& matrix, double factor) {
+  if (factor == 0) return std::vector<double>(u64(matrix.rows) * matrix.columns);
+  std::vector<double> values = read(matrix);
+  for (double& value : values) value *= factor;
+  return values;
+}
+
+void Workspace::write(const Matrix& matrix, const std::vector<double>& values) {
+  forEachColumn(matrix, AccessKind::Write,
+                [&](const Allocation& allocation, u64 address, u64 bytes, u64 first) {
+                  narrow(matrix.type, &values[first], allocation.bytesAt(address), matrix.rows);
+                  if (u8* state = allocation.stateAt(address)) std::memset(state, kWritten, bytes);
+                });
+}
+
+void Workspace::requireRoom(const Matrix& result) {
+  forEachColumn(result, AccessKind::Write, [](const Allocation&, u64, u64, u64) {});
+}
+
+void Routine::requireAtLeast(const char* parameter, int value, int least) const {
+  if (value < least)
+    refuseArguments(fmt::format("{} does nothing: {} is {}, but must be at least {}.", name,
+                                parameter, value, least));
+}
+
+bool Routine::isTransposed(cublasOperation_t op) const {
+  if (op < CUBLAS_OP_N || op > CUBLAS_OP_C)
+    refuseArguments(
+        fmt::format("{} is given an operation that is not CUBLAS_OP_N, _T or _C.", name));
+  return op != CUBLAS_OP_N;
+}
+
+Matrix Routine::operand(Matrix matrix, const char* leadingName, cublasOperation_t op) const {
+  requireAtLeast("a dimension", std::min(matrix.rows, matrix.columns), 0);
+  if (isTransposed(op)) std::swap(matrix.rows, matrix.columns);
+  requireAtLeast(leadingName, matrix.leading, std::max(matrix.rows, 1));
+  return matrix;
+}
+
+Scalar Routine::scalar(const char* parameter, const void* pointer, cudaDataType type) const {
+  if (settings.pointers == CUBLAS_POINTER_MODE_DEVICE)
+    return {0, Matrix{parameter, addressOf(pointer), type, 1, 1, 1}};
+  requireHostPointer(*this, parameter, addressOf(pointer));
+  Scalar result;
+  widen(type, pointer, &result.value, 1);
+  return result;
+}
+
+void Routine::enqueue(std::function<void(Workspace&)> routine) const {
+  const auto perform = [&context = context, routine = std::move(routine)](const Work& work) {
+    Workspace workspace(context, work);
+    routine(workspace);
+    return workspace.touches;
+  };
+  submit(context, context.stream(settings.stream), {Work::Library, name, perform});
+}
+
+void Routine::enqueueReduction(Matrix result,
+                               const std::function<double(Workspace&)>& routine) const {
+  if (settings.pointers == CUBLAS_POINTER_MODE_DEVICE) {
+    return enqueue([=](Workspace& workspace) { workspace.write(result, {routine(workspace)}); });
+  }
+  requireHostPointer(*this, result.name, result.address);
+  const auto value = std::make_shared<double>();
+  enqueue([=](Workspace& workspace) { *value = routine(workspace); });
+  synchronize(context, context.stream(settings.stream));
+  narrow(result.type, value.get(), pointerTo(result.address), 1);
+}
+
+void Routine::unsupported(const std::string& what) const {
+  throw Fault{
+      cudaErrorNotSupported,
+      {Kind::Unsupported, kNoLine, fmt::format("needs a real GPU: {} with {}", name, what)}};
+}
+
+cublasStatus_t libraryCall(const char* name, cublasHandle_t handle,
+                           const std::function<void(const Routine&)>& body) {
+  return statusOf([&](Context& context) {
+    if (Settings* settings = handles().find(handle)) return body({context, name, *settings});
+    throw Fault{cudaErrorInitializationError,
+                {.kind = Kind::BadLaunch,
+                 .message = fmt::format(
+                     "{} is given a handle that was never created, or has been destroyed.", name),
+                 .cure = "Call cublasCreate first, and cublasDestroy last."}};
+  });
+}
+
+}  // namespace warpwise::sim::blas
+
+using namespace warpwise::sim;
+using namespace warpwise::sim::blas;
+
+cublasStatus_t cublasCreate(cublasHandle_t* handle) {
+  return statusOf([&](Context&) { resultAt(handle) = handles().add({}); });
+}
+
+cublasStatus_t cublasDestroy(cublasHandle_t handle) {
+  if (handle == nullptr) return CUBLAS_STATUS_NOT_INITIALIZED;
+  return libraryCall(__func__, handle, [&](const Routine& call) {
+    handles().remove(handle);
+    call.context.scheduler.waitForAll();  // it frees its workspace
+  });
+}
+
+cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
+  return libraryCall(__func__, handle, [&](const Routine& call) { call.settings.stream = stream; });
+}
+cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream) {
+  return libraryCall(__func__, handle,
+                     [&](const Routine& call) { resultAt(stream) = call.settings.stream; });
+}
+cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
+  return libraryCall(__func__, handle, [&](const Routine& call) { call.settings.math = mode; });
+}
+cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {
+  return libraryCall(__func__, handle,
+                     [&](const Routine& call) { resultAt(mode) = call.settings.math; });
+}
+cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode) {
+  return libraryCall(__func__, handle, [&](const Routine& call) { call.settings.pointers = mode; });
+}
+cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t* mode) {
+  return libraryCall(__func__, handle,
+                     [&](const Routine& call) { resultAt(mode) = call.settings.pointers; });
+}
+
+const char* cublasGetStatusName(cublasStatus_t status) {
+  switch (status) { SIM_CUBLAS_STATUSES(SIM_NAME_CASE) }
+  return "unrecognized status";
+}
+
+const char* cublasGetStatusString(cublasStatus_t status) {
+  switch (status) { SIM_CUBLAS_STATUSES(SIM_DESCRIPTION_CASE) }
+  return "unrecognized status";
+}
+
+cublasStatus_t cublasSetMatrix(int rows, int columns, int size, const void* from, int ldFrom,
+                               void* to, int ldTo) {
+  return copyColumns(__func__, rows, columns, size, from, ldFrom, to, ldTo, cudaMemcpyHostToDevice);
+}
+cublasStatus_t cublasGetMatrix(int rows, int columns, int size, const void* from, int ldFrom,
+                               void* to, int ldTo) {
+  return copyColumns(__func__, rows, columns, size, from, ldFrom, to, ldTo, cudaMemcpyDeviceToHost);
+}
+cublasStatus_t cublasSetVector(int n, int size, const void* from, int incFrom, void* to,
+                               int incTo) {
+  return copyColumns(__func__, 1, n, size, from, incFrom, to, incTo, cudaMemcpyHostToDevice);
+}
+cublasStatus_t cublasGetVector(int n, int size, const void* from, int incFrom, void* to,
+                               int incTo) {
+  return copyColumns(__func__, 1, n, size, from, incFrom, to, incTo, cudaMemcpyDeviceToHost);
+}

@@ -1,0 +1,90 @@
+// What every cuBLAS routine shares: the handle, argument checks, and matrices in device memory.
+#pragma once
+
+#include "cublas_v2.h"
+#include "simulator/runtime/context.hpp"
+
+namespace warpwise::sim::blas {
+
+struct Settings {
+  cudaStream_t stream = nullptr;
+  cublasMath_t math = CUBLAS_DEFAULT_MATH;
+  cublasPointerMode_t pointers = CUBLAS_POINTER_MODE_HOST;
+};
+
+template <typename T>
+constexpr cudaDataType kTypeOf = sizeof(T) == 8           ? CUDA_R_64F
+                                 : sizeof(T) == 2         ? CUDA_R_16F
+                                 : std::is_same_v<T, int> ? CUDA_R_32I
+                                                          : CUDA_R_32F;
+
+// Column-major. A vector is one row, whose leading dimension is its increment.
+struct Matrix {
+  const char* name;
+  u64 address;
+  cudaDataType type;
+  int rows, columns, leading;
+
+  template <typename T>
+  static Matrix of(const char* name, const T* data, int rows, int columns, int leading) {
+    return {name, addressOf(data), kTypeOf<T>, rows, columns, leading};
+  }
+  u64 elementBytes() const { return type == CUDA_R_64F ? 8 : type == CUDA_R_16F ? 2 : 4; }
+};
+
+// alpha or beta. One on the host is read during the call, one on the device when the work runs.
+struct Scalar {
+  double value = 0;
+  std::optional<Matrix> onDevice;
+};
+
+// A routine's view of memory while it runs in its stream. Doubles hold every type exactly.
+class Workspace {
+ public:
+  Workspace(Context& context, const Work& work) : context_(context), work_(work) {}
+
+  // Packed, with no gaps between columns.
+  std::vector<double> read(const Matrix& matrix);
+  double read(const Scalar& scalar) {
+    return scalar.onDevice ? read(*scalar.onDevice)[0] : scalar.value;
+  }
+  // Zeros if the factor is 0: BLAS does not read such a matrix.
+  std::vector<double> readScaled(const Matrix& matrix, double factor);
+  void write(const Matrix& matrix, const std::vector<double>& values);
+  // Faults early if a result does not fit its allocation, before that much is computed.
+  void requireRoom(const Matrix& result);
+
+  std::vector<Touch> touches;
+
+ private:
+  template <typename Visit>
+  void forEachColumn(const Matrix& matrix, AccessKind kind, Visit visit);
+
+  Context& context_;
+  const Work& work_;
+};
+
+// A routine's view of its call.
+struct Routine {
+  Context& context;
+  const char* name;
+  Settings& settings;
+
+  // These fail the call with CUBLAS_STATUS_INVALID_VALUE and a finding.
+  void requireAtLeast(const char* parameter, int value, int least) const;
+  bool isTransposed(cublasOperation_t op) const;
+  // The matrix as it is stored, given the shape that it has after `op`.
+  Matrix operand(Matrix matrix, const char* leadingName, cublasOperation_t op = CUBLAS_OP_N) const;
+  Scalar scalar(const char* parameter, const void* pointer, cudaDataType type) const;
+
+  void enqueue(std::function<void(Workspace&)> routine) const;
+  // For a routine that returns one number: to the host, which waits, or to the device.
+  void enqueueReduction(Matrix result, const std::function<double(Workspace&)>& routine) const;
+
+  [[noreturn]] void unsupported(const std::string& what) const;
+};
+
+cublasStatus_t libraryCall(const char* name, cublasHandle_t handle,
+                           const std::function<void(const Routine&)>& body);
+
+}  // namespace warpwise::sim::blas

@@ -1,0 +1,237 @@
+// Matrix products, over OpenBLAS, with the rounding of inputs that each mode stands for.
+#include <cblas.h>
+#include <dlfcn.h>
+
+#include <cstdlib>
+
+#include "simulator/cublas/call.hpp"
+
+namespace warpwise::sim::blas {
+namespace {
+
+// Loaded at the first product, and with one thread: OpenBLAS starts its pool as it loads, which
+// would slow the start of every program.
+void* openBlasSymbol(const char* name) {
+  static void* const library = [] {
+    const bool isSet = std::getenv("OPENBLAS_NUM_THREADS") != nullptr;
+    setenv("OPENBLAS_NUM_THREADS", "1", 0);
+    void* loaded = dlopen(OPENBLAS_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+    if (!isSet) unsetenv("OPENBLAS_NUM_THREADS");
+    return loaded;
+  }();
+  if (void* symbol = library ? dlsym(library, name) : nullptr) return symbol;
+  throw Fault{cudaErrorNotSupported,
+              {Kind::Unsupported, kNoLine,
+               "needs a real GPU: cuBLAS, since " OPENBLAS_LIBRARY " cannot be loaded"}};
+}
+
+enum class Precision : u8 { Double, Single, Tf32, Half, Bfloat16 };
+
+// To nearest, ties to even, keeping `kept` of the 23 fraction bits.
+float shortened(float value, int kept) {
+  if (value != value) return value;
+  const u32 bits = toBits(value), unit = 1U << (23 - kept);
+  return fromBits<float>((bits + unit / 2 - 1 + (bits / unit & 1)) & ~(unit - 1));
+}
+
+float roundInput(double value, Precision precision) {
+  const auto single = static_cast<float>(value);
+  if (precision == Precision::Half) return half(single);
+  if (precision == Precision::Single) return single;
+  return shortened(single, precision == Precision::Tf32 ? 10 : 7);
+}
+
+struct Product {
+  cublasOperation_t opA, opB;
+  Matrix a, b, c;  // as stored, once `gemm` has checked them
+  std::array<long long, 3> strides{};
+  int batches = 1;
+
+  // Returns op(A) op(B). Sums are in T, as on a card.
+  template <typename T, typename Gemm>
+  std::vector<T> multiply(const char* symbol, const std::vector<T>& left,
+                          const std::vector<T>& right) const {
+    const auto flag = [](cublasOperation_t op) {
+      return op == CUBLAS_OP_N ? CblasNoTrans : CblasTrans;
+    };
+    std::vector<T> result(u64(c.rows) * c.columns);
+    reinterpret_cast<Gemm*>(openBlasSymbol(symbol))(
+        CblasColMajor, flag(opA), flag(opB), c.rows, c.columns,
+        opA == CUBLAS_OP_N ? a.columns : a.rows, 1, left.data(), a.rows, right.data(), b.rows, 0,
+        result.data(), c.rows);
+    return result;
+  }
+
+  void run(Workspace& workspace, double alpha, double beta, Precision precision) const {
+    workspace.requireRoom(c);
+    std::vector<double> result = workspace.readScaled(c, beta);
+    const auto accumulate = [&](const auto& product) {
+      for (std::size_t i = 0; i < result.size(); ++i) result[i] += alpha * product[i];
+    };
+    const auto rounded = [&](const Matrix& matrix) {
+      std::vector<float> values;
+      for (const double value : workspace.read(matrix))
+        values.push_back(roundInput(value, precision));
+      return values;
+    };
+    if (alpha != 0 && a.rows > 0 && a.columns > 0) {
+      if (precision == Precision::Double)
+        accumulate(multiply<double, decltype(cblas_dgemm)>("cblas_dgemm", workspace.read(a),
+                                                           workspace.read(b)));
+      else
+        accumulate(multiply<float, decltype(cblas_sgemm)>("cblas_sgemm", rounded(a), rounded(b)));
+    }
+    workspace.write(c, result);
+  }
+
+  void nextBatch() {
+    a.address += strides[0] * a.elementBytes();
+    b.address += strides[1] * b.elementBytes();
+    c.address += strides[2] * c.elementBytes();
+  }
+};
+
+// The types of A and B, of C and of the scalars, and how inputs are rounded, for each mode.
+struct Mode {
+  cublasComputeType_t compute;
+  cudaDataType inputs, output, scalars;
+  Precision precision;
+};
+constexpr Mode kModes[] = {
+    {CUBLAS_COMPUTE_64F, CUDA_R_64F, CUDA_R_64F, CUDA_R_64F, Precision::Double},
+    {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_32F, CUDA_R_32F, Precision::Single},
+    {CUBLAS_COMPUTE_32F, CUDA_R_16F, CUDA_R_32F, CUDA_R_32F, Precision::Single},
+    {CUBLAS_COMPUTE_32F, CUDA_R_16F, CUDA_R_16F, CUDA_R_32F, Precision::Single},
+    {CUBLAS_COMPUTE_16F, CUDA_R_16F, CUDA_R_16F, CUDA_R_16F, Precision::Single},
+    {CUBLAS_COMPUTE_32F_FAST_TF32, CUDA_R_32F, CUDA_R_32F, CUDA_R_32F, Precision::Tf32},
+    {CUBLAS_COMPUTE_32F_FAST_16F, CUDA_R_32F, CUDA_R_32F, CUDA_R_32F, Precision::Half},
+    {CUBLAS_COMPUTE_32F_FAST_16BF, CUDA_R_32F, CUDA_R_32F, CUDA_R_32F, Precision::Bfloat16},
+};
+
+Mode modeOf(const Routine& call, const Product& product, cublasComputeType_t compute) {
+  const int math = call.settings.math & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+  const bool allowsTf32 = math == CUBLAS_TF32_TENSOR_OP_MATH || math == CUBLAS_TENSOR_OP_MATH;
+  if (compute == CUBLAS_COMPUTE_32F && product.a.type == CUDA_R_32F && allowsTf32)
+    compute = CUBLAS_COMPUTE_32F_FAST_TF32;
+  if (compute >= CUBLAS_COMPUTE_32F_FAST_16F && product.a.type == CUDA_R_16F)
+    compute = CUBLAS_COMPUTE_32F;
+  if (compute == CUBLAS_COMPUTE_32F_PEDANTIC) compute = CUBLAS_COMPUTE_32F;
+  if (compute == CUBLAS_COMPUTE_64F_PEDANTIC) compute = CUBLAS_COMPUTE_64F;
+  for (const Mode& mode : kModes) {
+    const bool typesMatch = mode.inputs == product.a.type && mode.inputs == product.b.type &&
+                            mode.output == product.c.type;
+    if (mode.compute == compute && typesMatch) return mode;
+  }
+  call.unsupported("this combination of types");
+}
+
+void enqueueProduct(const Routine& call, const Product& product, const void* alphaAt,
+                    const void* betaAt, cublasComputeType_t compute) {
+  const Mode mode = modeOf(call, product, compute);
+  const Scalar alpha = call.scalar("alpha", alphaAt, mode.scalars),
+               beta = call.scalar("beta", betaAt, mode.scalars);
+  if (product.c.rows == 0 || product.c.columns == 0) return;
+  call.enqueue([=](Workspace& workspace) {
+    for (Product batch = product; batch.batches > 0; --batch.batches, batch.nextBatch()) {
+      batch.run(workspace, workspace.read(alpha), workspace.read(beta), mode.precision);
+    }
+  });
+}
+
+cublasStatus_t gemm(const char* name, cublasHandle_t handle, Product product, const void* alpha,
+                    const void* beta, cublasComputeType_t compute) {
+  return libraryCall(name, handle, [&](const Routine& call) {
+    product.a = call.operand(product.a, "lda", product.opA);
+    product.b = call.operand(product.b, "ldb", product.opB);
+    product.c = call.operand(product.c, "ldc");
+    call.requireAtLeast("the batch count", product.batches, 0);
+    enqueueProduct(call, product, alpha, beta, compute);
+  });
+}
+
+template <typename T>
+constexpr cublasComputeType_t kComputeOf = sizeof(T) == 8   ? CUBLAS_COMPUTE_64F
+                                           : sizeof(T) == 4 ? CUBLAS_COMPUTE_32F
+                                                            : CUBLAS_COMPUTE_16F;
+
+// As rows, y = x op(A)'. Tensor cores take no part in it.
+template <typename T>
+cublasStatus_t gemv(const char* name, cublasHandle_t handle, cublasOperation_t op, int m, int n,
+                    const T* alpha, const T* a, int lda, const T* x, int incx, const T* beta, T* y,
+                    int incy) {
+  return libraryCall(name, handle, [&](const Routine& call) {
+    const bool transposed = call.isTransposed(op);
+    if (incx < 0 || incy < 0) call.unsupported("a negative increment");
+    const Product product{CUBLAS_OP_N, transposed ? CUBLAS_OP_N : CUBLAS_OP_T,
+                          call.operand(Matrix::of("x", x, 1, transposed ? m : n, incx), "incx"),
+                          call.operand(Matrix::of("A", a, m, n, lda), "lda"),
+                          call.operand(Matrix::of("y", y, 1, transposed ? n : m, incy), "incy")};
+    if (m > 0 && n > 0)
+      enqueueProduct(call, product, alpha, beta,
+                     sizeof(T) == 8 ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F_PEDANTIC);
+  });
+}
+
+}  // namespace
+}  // namespace warpwise::sim::blas
+
+using namespace warpwise::sim;
+using namespace warpwise::sim::blas;
+
+// Every form of GEMM names its shapes and matrices alike.
+#define OPERANDS(typeA, typeB, typeC)                                                       \
+  opA, opB, {"A", addressOf(a), typeA, m, k, lda}, {"B", addressOf(b), typeB, k, n, ldb}, { \
+    "C", addressOf(c), typeC, m, n, ldc                                                     \
+  }
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define DEFINE_GEMM(S, T)                                                                         \
+  cublasStatus_t cublas##S##gemm(SIM_GEMM_SHAPE, const T* alpha, const T* a, int lda, const T* b, \
+                                 int ldb, const T* beta, T* c, int ldc) {                         \
+    return gemm(__func__, handle, {OPERANDS(kTypeOf<T>, kTypeOf<T>, kTypeOf<T>)}, alpha, beta,    \
+                kComputeOf<T>);                                                                   \
+  }
+#define DEFINE_PRODUCTS(S, T)                                                                      \
+  DEFINE_GEMM(S, T)                                                                                \
+  cublasStatus_t cublas##S##gemmStridedBatched(                                                    \
+      SIM_GEMM_SHAPE, const T* alpha, const T* a, int lda, long long strideA, const T* b, int ldb, \
+      long long strideB, const T* beta, T* c, int ldc, long long strideC, int batches) {           \
+    return gemm(                                                                                   \
+        __func__, handle,                                                                          \
+        {OPERANDS(kTypeOf<T>, kTypeOf<T>, kTypeOf<T>), {strideA, strideB, strideC}, batches},      \
+        alpha, beta, kComputeOf<T>);                                                               \
+  }                                                                                                \
+  cublasStatus_t cublas##S##gemv(cublasHandle_t handle, cublasOperation_t op, int m, int n,        \
+                                 const T* alpha, const T* a, int lda, const T* x, int incx,        \
+                                 const T* beta, T* y, int incy) {                                  \
+    return gemv(__func__, handle, op, m, n, alpha, a, lda, x, incx, beta, y, incy);                \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+DEFINE_PRODUCTS(S, float)
+DEFINE_PRODUCTS(D, double)
+DEFINE_GEMM(H, half)
+
+cublasStatus_t cublasSgemmEx(SIM_GEMM_SHAPE, const float* alpha, const void* a, cudaDataType typeA,
+                             int lda, const void* b, cudaDataType typeB, int ldb, const float* beta,
+                             void* c, cudaDataType typeC, int ldc) {
+  return gemm(__func__, handle, {OPERANDS(typeA, typeB, typeC)}, alpha, beta, CUBLAS_COMPUTE_32F);
+}
+
+cublasStatus_t cublasGemmEx(SIM_GEMM_SHAPE, const void* alpha, const void* a, cudaDataType typeA,
+                            int lda, const void* b, cudaDataType typeB, int ldb, const void* beta,
+                            void* c, cudaDataType typeC, int ldc, cublasComputeType_t compute,
+                            cublasGemmAlgo_t) {
+  return gemm(__func__, handle, {OPERANDS(typeA, typeB, typeC)}, alpha, beta, compute);
+}
+
+cublasStatus_t cublasGemmStridedBatchedEx(SIM_GEMM_SHAPE, const void* alpha, const void* a,
+                                          cudaDataType typeA, int lda, long long strideA,
+                                          const void* b, cudaDataType typeB, int ldb,
+                                          long long strideB, const void* beta, void* c,
+                                          cudaDataType typeC, int ldc, long long strideC,
+                                          int batches, cublasComputeType_t compute,
+                                          cublasGemmAlgo_t) {
+  return gemm(__func__, handle,
+              {OPERANDS(typeA, typeB, typeC), {strideA, strideB, strideC}, batches}, alpha, beta,
+              compute);
+}

@@ -1,0 +1,148 @@
+#include "simulator/exec/access.hpp"
+
+#include <fmt/core.h>
+
+#include "simulator/memory/addresses.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+// In instructions, for the step limit: an access with its analyses is that much slower.
+constexpr u64 kAccessCost = 12;
+
+// The region that an address is in or, for shared and local memory, has strayed from.
+Region regionOf(Warp& warp, u64 address) {
+  Launch& launch = *warp.launch;
+  if (LocalObject::holds(address)) {
+    const LocalObject object = LocalObject::of(address);
+    if (object.start + object.size > warp.stackStride) return {Space::Local};
+    return {Space::Local,
+            {object.address(), object.address() + object.size},
+            warp.stack.data() + object.start,
+            warp.stackState.data() + object.start,
+            warp.stackStride};
+  }
+  if (isShared(address)) {
+    const u32 array = sharedArrayOf(address);
+    if (array >= launch.sharedLayout.size()) return {Space::Shared};
+    const Range place = launch.sharedLayout[array];
+    return {Space::Shared,
+            {sharedAddress(array), sharedAddress(array) + place.size()},
+            warp.block->shared.data() + place.begin,
+            warp.block->sharedState.data() + place.begin,
+            0,
+            place.begin};
+  }
+  if (address >> 32 == kParameterWindow >> 32) {
+    return {Space::Constant,
+            {kParameterWindow, kParameterWindow + launch.arguments.size()},
+            launch.arguments.data()};
+  }
+  Allocation* allocation = launch.memory.at(address);
+  if (allocation == nullptr) return {};
+  const Space space = allocation->sort == Allocation::Constant ? Space::Constant : Space::Global;
+  return {space, allocation->range, allocation->bytes, allocation->state, 0, 0, allocation};
+}
+
+[[noreturn]] void fail(const Access& access, int lane, Kind kind, const std::string& remark = "") {
+  const LineId line = access.warp.lineOf(access.instruction);
+  const std::string action = fmt::format("{} {}", access.warp.describe(lane), verbOf(access.kind));
+  const Region& region = access.region;
+  if (region.space == Space::Global && region.allocation == nullptr) {
+    throw strayAccess(access.warp.launch->memory, access.addresses[lane], access.bytes(), action,
+                      line);
+  }
+  std::string what = describeRegion(access.warp, region, line);
+  what = region.range.begin == 0 ? "far outside " + what
+                                 : describeBytes(access.offset(lane), access.bytes(), what);
+  throw Fault{kind == Kind::Misaligned ? cudaErrorMisalignedAddress : cudaErrorIllegalAddress,
+              {kind, line, fmt::format("{} {}{}.", action, what, remark)}};
+}
+
+// A warp that keeps reading one flag, and writes nothing, is waiting for another thread.
+void watchForSpinning(const Access& access, u64 address) {
+  Warp& warp = access.warp;
+  if (access.kind == AccessKind::Write) {
+    warp.polls = 0;
+  } else if (access.instruction.strength != Strength::Plain) {
+    warp.polls = address == warp.polledAddress ? warp.polls + 1 : 0;
+    warp.polledAddress = address;
+  }
+}
+
+}  // namespace
+
+const char* verbOf(AccessKind kind) {
+  return kind == AccessKind::Read    ? "reads"
+         : kind == AccessKind::Write ? "writes"
+                                     : "atomically updates";
+}
+
+std::string describeRegion(const Warp& warp, const Region& region, LineId seenFrom) {
+  if (region.allocation != nullptr) return region.allocation->describe(seenFrom);
+  if (region.space == Space::Constant) return "the kernel's arguments";
+  if (region.range.begin == 0)
+    return region.space == Space::Local ? "a local array" : "a shared array";
+  const u64 size = region.range.size();
+  if (region.space == Space::Local) return fmt::format("a {}-byte local variable", size);
+  const u32 array = sharedArrayOf(region.range.begin);
+  if (array == 0) return fmt::format("the launch's {} bytes of dynamic shared memory", size);
+  return fmt::format("the {}-byte shared variable '{}'", size,
+                     warp.launch->program.sharedArray(array).name);
+}
+
+PerLane<u64> addressesOf(const Warp& warp, Operand base, u64 offset, bool isSharedSpace) {
+  const u64 kept = isSharedSpace ? lowBits(32) : ~u64{0},
+            window = isSharedSpace ? kSharedWindow : 0;
+  const PerLane<u64>& bits = warp.at(base).bits;
+  PerLane<u64> addresses;
+  for (int lane = 0; lane < kWarpSize; ++lane)
+    addresses[lane] = ((bits[lane] + offset) & kept) | window;
+  return addresses;
+}
+
+void beginAccess(Access& access, LaneMask rest) {
+  const int first = firstLane(rest);
+  const u64 address = access.addresses[first], bytes = access.bytes();
+  const Region& region = access.region = regionOf(access.warp, address);
+  const u64 starts = region.range.size() < bytes ? 0 : region.range.size() - bytes + 1;
+  LaneMask inside = 0;
+  u64 lowAddressBits = 0;
+  for (int lane : Lanes{rest}) {
+    inside |= LaneMask{access.offset(lane) < starts} << lane;
+    lowAddressBits |= access.addresses[lane];
+  }
+  access.lanes = inside;
+  if (!hasLane(inside, first)) fail(access, first, Kind::OutOfBounds);
+  if ((lowAddressBits & (bytes - 1)) != 0) {
+    for (int lane : Lanes{inside}) {
+      if (access.addresses[lane] % bytes == 0) continue;
+      fail(access, lane, Kind::Misaligned,
+           fmt::format(" at once, but the address is not a multiple of {}", bytes));
+    }
+  }
+  if (region.space == Space::Constant && access.kind != AccessKind::Read) {
+    fail(access, first, Kind::WrongMemorySpace, ", which kernels may only read");
+  }
+  access.warp.steps += kAccessCost;
+  if (region.space == Space::Global) noteGlobalAccess(access.warp, address);
+  if (region.space != Space::Local) watchForSpinning(access, address);
+  notify(*access.warp.launch, &Observer::accessing, access);
+}
+
+std::string_view peekMemory(const Instruction& instruction, Warp& warp, int lane, u64 address) {
+  PerLane<u64> addresses{};
+  addresses[lane] = address;
+  const Access access{.instruction = instruction,
+                      .warp = warp,
+                      .kind = AccessKind::Read,
+                      .elementBytes = 1,
+                      .elements = 1,
+                      .region = regionOf(warp, address),
+                      .addresses = addresses.data()};
+  if (!access.region.range.contains(address)) fail(access, lane, Kind::OutOfBounds);
+  return {reinterpret_cast<const char*>(access.region.bytes + access.position(lane)),
+          access.region.range.end - address};
+}
+
+}  // namespace warpwise::sim

@@ -1,0 +1,151 @@
+// Static analysis of a decoded function: where divergent lanes meet again, and which loads are
+// meant to watch what other threads write.
+#include <unordered_set>
+
+#include "simulator/exec/program.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+using Code = std::vector<Instruction>;
+
+// A failed assertion leads nowhere, and so does not keep the other lanes apart.
+template <typename Visit>
+void forEachSuccessor(const Code& code, u32 at, Visit visit) {
+  const Instruction& instruction = code[at];
+  const bool leaves = instruction.role == Role::Branch || instruction.role == Role::Stop ||
+                      instruction.role == Role::Return;
+  if (instruction.role == Role::Branch) visit(instruction.target);
+  if (!leaves || instruction.isGuarded) visit(at + 1);
+}
+
+// The instructions that can reach the return, in post-order of the reversed graph.
+std::vector<u32> postOrderFromReturn(const Code& code) {
+  std::vector<std::vector<u32>> predecessors(code.size());
+  for (u32 at = 0; at < code.size(); ++at) {
+    forEachSuccessor(code, at, [&](u32 next) { predecessors[next].push_back(at); });
+  }
+  std::vector<u32> order, stack{static_cast<u32>(code.size() - 1)};
+  std::vector<bool> seen(code.size());
+  while (!stack.empty()) {
+    std::vector<u32>& unvisited = predecessors[stack.back()];
+    if (unvisited.empty()) {
+      order.push_back(stack.back());
+      stack.pop_back();
+      continue;
+    }
+    if (!seen[unvisited.back()]) stack.push_back(unvisited.back());
+    seen[unvisited.back()] = true;
+    unvisited.pop_back();
+  }
+  return order;
+}
+
+// Cooper, Harvey and Kennedy's iterative dominator algorithm, on the reversed graph.
+void findPostDominators(Code& code) {
+  const std::vector<u32> order = postOrderFromReturn(code);
+  std::vector<u32> rank(code.size());
+  for (u32 i = 0; i < order.size(); ++i) rank[order[i]] = i;
+  const auto common = [&](u32 a, u32 b) {
+    while (a != b) {
+      u32& lower = rank[a] < rank[b] ? a : b;
+      lower = code[lower].rejoin;
+    }
+    return a;
+  };
+  code.back().rejoin = order.back();
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (auto at = order.rbegin() + 1; at != order.rend(); ++at) {
+      u32 rejoin = kNowhere;
+      forEachSuccessor(code, *at, [&](u32 next) {
+        if (code[next].rejoin != kNowhere)
+          rejoin = rejoin == kNowhere ? next : common(rejoin, next);
+      });
+      changed |= code[*at].rejoin != rejoin;
+      code[*at].rejoin = rejoin;
+    }
+  }
+}
+
+// Follows a value back through registers, in any order of execution, to the loads that it is from.
+class Slicer {
+ public:
+  explicit Slicer(Function& function) : code_(function.code), writers_(function.registerCount) {
+    for (u32 at = 0; at < code_.size(); ++at) {
+      for (int i = 0; i < code_[at].outputs; ++i) writers_[code_[at].out[i].index].push_back(at);
+    }
+  }
+
+  template <typename Visit>
+  void forEachLoadBehind(Operand value, Visit visit) const {
+    std::unordered_set<u32> seen;
+    for (std::vector<Operand> pending{value}; !pending.empty();) {
+      const Operand operand = pending.back();
+      pending.pop_back();
+      if (operand.isConstant || !seen.insert(operand.index).second) continue;
+      for (const u32 at : writers_[operand.index]) {
+        Instruction& writer = code_[at];
+        if (writer.role == Role::Load)
+          visit(writer, at);
+        else if (writer.role != Role::Atomic)
+          pending.insert(pending.end(), writer.in.begin(), writer.in.begin() + writer.inputs);
+      }
+    }
+  }
+
+ private:
+  Code& code_;
+  std::vector<std::vector<u32>> writers_;
+};
+
+// Whether `other` runs again, or not, depending on the way that `branch` goes.
+bool controls(const Code& code, u32 branch, u32 other) {
+  std::unordered_set<u32> seen{code[branch].rejoin};
+  for (std::vector<u32> pending{branch}; !pending.empty();) {
+    const u32 at = pending.back();
+    pending.pop_back();
+    forEachSuccessor(code, at, [&](u32 next) {
+      if (seen.insert(next).second) pending.push_back(next);
+    });
+  }
+  return other != code[branch].rejoin && seen.contains(other);
+}
+
+// CUDA C++ has no atomic load, so two idioms stand in for it: the volatile load that a loop spins
+// on, and the first guess of a compare-and-swap loop.
+void markSynchronisingLoads(Function& function) {
+  Code& code = function.code;
+  const auto isVolatileLoad = [](const Instruction& i) {
+    return i.role == Role::Load && i.strength == Strength::Volatile;
+  };
+  const auto matters = [&](const Instruction& i) {
+    return i.isCompareAndSwap || isVolatileLoad(i);
+  };
+  if (std::none_of(code.begin(), code.end(), matters)) return;
+  const Slicer slicer(function);
+  for (u32 at = 0; at < code.size(); ++at) {
+    if (code[at].isCompareAndSwap) {
+      slicer.forEachLoadBehind(code[at].in[1],
+                               [](Instruction& load, u32) { load.strength = Strength::Atomic; });
+    } else if (code[at].role == Role::Branch && code[at].isGuarded) {
+      slicer.forEachLoadBehind(code[at].guard, [&](Instruction& load, u32 loadAt) {
+        if (!isVolatileLoad(load)) return;
+        load.steersBranch = true;
+        if (controls(code, at, loadAt)) load.strength = Strength::Atomic;
+      });
+    }
+  }
+  // The caller may well spin on what this function returns.
+  slicer.forEachLoadBehind({kResultRegister, false},
+                           [](Instruction& load, u32) { load.steersBranch = true; });
+}
+
+}  // namespace
+
+void analyseFlow(Function& function) {
+  findPostDominators(function.code);
+  markSynchronisingLoads(function);
+}
+
+}  // namespace warpwise::sim

@@ -1,0 +1,173 @@
+// The state of a running kernel: a launch of blocks of warps, whose lanes travel in paths.
+#pragma once
+
+#include <span>
+#include <unordered_set>
+
+#include "simulator/exec/program.hpp"
+#include "simulator/memory/memory.hpp"
+
+namespace warpwise::sim {
+
+struct Block;
+struct Launch;
+class Observer;
+
+struct Extent {
+  u32 x = 1, y = 1, z = 1;
+  u64 volume() const { return u64{x} * y * z; }
+  Extent coordinatesOf(u64 index) const {
+    return {static_cast<u32>(index % x), static_cast<u32>(index / x % y),
+            static_cast<u32>(index / x / y)};
+  }
+};
+
+constexpr int kNoJoin = -1;
+
+// Lanes of one warp that are at the same instruction of the same call, and so run together.
+struct Path {
+  enum State : u8 { Ready, AtJoin, AtCollective, AtBarrier, Yielded, Finished };
+
+  LaneMask lanes = 0;
+  State state = Ready;
+  const Function* function = nullptr;
+  const Instruction* next = nullptr;
+  u32 registerBase = 0, stackBase = 0, depth = 0;  // of the current call
+  u64 callChain = 0;                               // a hash of the calls that led here
+  int join = kNoJoin;
+};
+
+// Where the lanes that parted at a branch wait for each other.
+struct Join {
+  const Instruction* at = nullptr;
+  u32 depth = 0;
+  LaneMask lanes = 0;  // those still expected, or waiting; 0 frees the entry
+  int outer = kNoJoin;
+};
+
+// A lane's call of a shuffle, vote or __syncwarp.
+struct Arrival {
+  const Instruction* instruction;
+  u32 registerBase;
+  LaneMask named;
+};
+
+// An asynchronous copy to shared memory that its lanes have not yet waited for.
+struct PendingCopy {
+  const Instruction* instruction;
+  LaneMask lanes;
+  u32 wordCount;
+  PerLane<u64> addresses;
+  PerLane<u32> group;
+  std::array<Register, 4> words;
+};
+
+struct Warp {
+  Launch* launch = nullptr;
+  Block* block = nullptr;
+  u32 index = 0;
+  LaneMask launched = 0, live = 0;
+  std::array<PerLane<u32>, 3> threadIndex{};
+
+  Path path;  // the one that is running
+  std::vector<Path> parked;
+  std::vector<Join> joins;
+  const Instruction* joinAt = nullptr;  // of the running path, if it is in this call
+
+  // Lanes never share a slot, so paths in different calls may use the same registers.
+  std::vector<Register> registers;
+  Register* frame = nullptr;
+  const Register* constants = nullptr;
+  std::vector<u8> stack, stackState;  // one stretch for each lane
+  u64 stackStride = 0;
+
+  PerLane<Arrival> arrivals{};
+  std::vector<PendingCopy> pendingCopies;
+  PerLane<u32> committedGroups{};
+
+  bool isTraced = false;  // set by an observer that wants to see every instruction
+  u64 steps = 0;          // instructions not yet charged to the step limit
+  u32 loops = 0, polls = 0;
+  u64 polledAddress = 0;
+  u64 clock = 0;
+
+  const Register& at(Operand operand, u32 registerBase) const {
+    return operand.isConstant ? constants[operand.index] : registers[registerBase + operand.index];
+  }
+  const Register& at(Operand operand) const {
+    return (operand.isConstant ? constants : frame)[operand.index];
+  }
+  const Register& in(const Instruction& instruction, int i) const { return at(instruction.in[i]); }
+  Register& out(const Instruction& instruction, int i) const {
+    return frame[instruction.out[i].index];
+  }
+  u32 thread(int lane) const { return index * kWarpSize + lane; }
+
+  // The student's line: the instruction's own or, inside a library function, that of a caller.
+  LineId lineOf(const Instruction& instruction) const {
+    return instruction.line ? instruction.line : callerLine(path);
+  }
+  LineId callerLine(const Path& inner) const;
+  // "thread (3, 1) of block 7"
+  std::string describe(int lane) const;
+};
+
+struct Block {
+  u64 index = 0;
+  Extent coordinates;
+  u32 slot = 0;  // among the blocks that exist at once
+  std::vector<Warp> warps;
+  std::vector<u8> shared, sharedState;
+  u64 idleWork = 0;
+};
+
+struct LaunchShape {
+  Extent grid, block;
+  u64 dynamicSharedBytes = 0;
+};
+
+struct Launch {
+  const Program& program;
+  const Function& kernel;
+  LaunchShape shape;
+  std::vector<u8> arguments;
+  Memory& memory;
+  std::vector<Observer*> observers;
+  std::string* output = nullptr;  // receives printf
+
+  std::vector<Range> sharedLayout;  // by array, within a block's shared memory
+  u64 idleWork = 0;                 // since the last sign of progress
+  u64 exits = 0;
+  std::unordered_set<u64> visited;
+
+  std::string describeThread(u64 block, u32 thread) const;
+};
+
+// Runs a kernel to its end, or throws a Fault.
+void runLaunch(Launch& launch);
+
+// exec/paths.cpp
+enum class Pause : u8 { Blocked, Preempted, Spinning };
+// Runs a warp until each of its lanes has finished, yielded or reached a block-wide barrier.
+Pause runWarp(Warp& warp);
+void branch(const Instruction& instruction, Warp& warp, LaneMask taken);
+// Parks some lanes of the running path, to go on from `next` and meet the others at `rejoin`.
+void diverge(Warp& warp, LaneMask lanes, const Instruction* next, const Instruction* rejoin);
+void mergeReadyPaths(Warp& warp);
+void refreshFrame(Warp& warp);
+
+// exec/calls.cpp
+void prepareFrame(Warp& warp, const Instruction& cause);
+void callFunction(const Instruction& instruction, Warp& warp, LaneMask lanes);
+void returnFromCall(const Instruction& instruction, Warp& warp, LaneMask lanes);
+
+// exec/opcodes/warp.cpp. Completes the collectives whose lanes are all among `waiting` (or all of
+// them, when `force` is set), and returns the lanes that may go on.
+LaneMask completeCollectives(Warp& warp, LaneMask waiting, bool force = false);
+
+// exec/step_limit.cpp
+void chargeSteps(Warp& warp, const Instruction& instruction);
+void noteProgress(Warp& warp);
+void noteGlobalAccess(Warp& warp, u64 address);
+
+}  // namespace warpwise::sim

@@ -1,0 +1,75 @@
+// What the interpreter tells the analyses. It does not know which of them are listening.
+#pragma once
+
+#include "simulator/exec/machine.hpp"
+
+namespace warpwise::sim {
+
+enum class Space : u8 { Global, Constant, Shared, Local };
+enum class AccessKind : u8 { Read, Write, Atomic };
+
+// One allocation, shared array or local variable.
+struct Region {
+  Space space = Space::Global;
+  Range range;
+  u8* bytes = nullptr;
+  u8* state = nullptr;
+  u64 laneStride = 0;  // each lane has a local variable of its own
+  u64 sharedOffset = 0;
+  Allocation* allocation = nullptr;
+};
+
+// The part of a warp's request that falls in one region, checked for bounds and alignment.
+struct Access {
+  const Instruction& instruction;
+  Warp& warp;
+  AccessKind kind;
+  u32 elementBytes, elements;
+  std::array<Register*, 8> loaded{};        // receives each element of a read or atomic
+  std::array<const Register*, 8> stored{};  // holds each element of a write
+  bool isReservation = false;               // an asynchronous copy starts to overwrite these bytes
+  LaneMask lanes = 0;
+  bool continuesRequest = false;
+  Region region;
+  const u64* addresses = nullptr;
+
+  u32 bytes() const { return elementBytes * elements; }
+  u64 offset(int lane) const { return addresses[lane] - region.range.begin; }
+  u64 position(int lane) const { return offset(lane) + lane * region.laneStride; }
+};
+
+// Names a region for a message: "the 1024-byte shared array 'tile'".
+std::string describeRegion(const Warp& warp, const Region& region, LineId seenFrom);
+// "reads", "writes" or "atomically updates"
+const char* verbOf(AccessKind kind);
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void blockStarted(Block&) {}
+  // Before each instruction of a warp whose isTraced is set.
+  virtual void executing(const Instruction&, Warp&, LaneMask) {}
+  // Before the access takes effect.
+  virtual void accessing(const Access&) {}
+  virtual void fenced(Warp&, LaneMask, bool /*wholeDevice*/) {}
+
+  // Every live lane of the block is parked at a barrier, and is about to be let go.
+  virtual void barrierReached(Block&) {}
+  // Lanes meet in a shuffle or vote or, if `ordersMemory`, in __syncwarp.
+  virtual void lanesMet(Warp&, LaneMask, bool /*ordersMemory*/) {}
+  virtual void calledOutsideMask(Warp&, int /*lane*/) {}
+  virtual void waitedInVain(Warp&, int /*lane*/, LaneMask /*missing*/) {}
+  virtual void shuffledFromAbsentLane(Warp&, int /*lane*/, Register& /*result*/) {}
+};
+
+template <typename... Parameters, typename... Arguments>
+void notify(const Launch& launch, void (Observer::*event)(Parameters...),
+            Arguments&&... arguments) {
+  for (Observer* observer : launch.observers) (observer->*event)(arguments...);
+}
+
+// The line at which a lane called its current shuffle, vote or __syncwarp.
+LineId arrivalLine(const Warp& warp, int lane);
+
+}  // namespace warpwise::sim

@@ -1,0 +1,171 @@
+// Moves, logic, shifts and bit fields.
+#include "simulator/exec/decoder.hpp"
+#include "simulator/exec/lanewise.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+template <typename T>
+constexpr u32 kWidth = 8 * sizeof(T);
+
+void pack(const Instruction& instruction, Warp& warp, LaneMask lanes) {
+  fillLanes(warp.out(instruction, 0), lanes, [&](int lane) {
+    u64 whole = 0;
+    for (int i = 0; i < instruction.inputs; ++i) {
+      whole |= (warp.in(instruction, i).bits[lane] & lowBits(instruction.immediate))
+               << i * instruction.immediate;
+    }
+    return whole;
+  });
+}
+
+void unpack(const Instruction& instruction, Warp& warp, LaneMask lanes) {
+  const PerLane<u64> whole = warp.in(instruction, 0).bits;
+  for (int i = 0; i < instruction.outputs; ++i) {
+    fillLanes(warp.out(instruction, i), lanes,
+              [&](int lane) { return whole[lane] >> i * instruction.immediate; });
+  }
+}
+
+void copy(Decoder& d, Type type) {
+  d.simple(lanewise([](u64 a) { return a; }), 1, type, Role::Copy);
+}
+
+void move(Decoder& d) {
+  const Type type = d.takeType();
+  Instruction& instruction = d.instruction();
+  if ((instruction.run = specialRegister(d.operand(1).name))) return d.output(d.operand(0));
+  // Here only a struct has an address.
+  if (d.isScalarParameter(d.operand(1).name)) d.refuse();
+  const auto results = d.elements(0), parts = d.elements(1);
+  if (results.size() == 1 && parts.size() == 1) return copy(d, type);
+  if (std::min(results.size(), parts.size()) != 1) d.refuse();
+  for (const ptx::Operand& result : results) d.output(result);
+  for (const ptx::Operand& part : parts) d.input(part);
+  instruction.run = parts.size() > 1 ? pack : unpack;
+  instruction.role = parts.size() > 1 ? Role::Merge : Role::Copy;
+  instruction.immediate = 8 * type.bytes / std::max(results.size(), parts.size());
+}
+
+// Every space has addresses of its own, so conversions between them change nothing.
+void convertAddress(Decoder& d) {
+  d.take("to");
+  d.takeOneOf({"global", "shared", "local", "const", "param"});
+  copy(d, d.takeType());
+}
+
+template <typename Lambda>
+void logic(Decoder& d, int inputs, Role role, Lambda lambda) {
+  const Type type = d.takeType();
+  d.simple(lanewise(lambda), inputs, type, role);
+  d.instruction().immediate = type.kind == Type::Predicate ? 1 : lowBits(8 * type.bytes);
+}
+
+template <typename T>
+T shiftRight(T a, u32 count) {
+  if (count < kWidth<T>) return a >> count;
+  return std::is_signed_v<T> ? a >> (kWidth<T> - 1) : 0;
+}
+
+template <bool Left, bool Clamp>
+Handler funnelShift() {
+  return lanewise([](u32 low, u32 high, u32 count) {
+    const u64 both = u64{high} << 32 | low;
+    count = Clamp ? std::min(count, 32U) : count % 32;
+    return Left ? both << count >> 32 : both >> count;
+  });
+}
+
+void funnel(Decoder& d) {
+  const int direction = d.takeOneOf({"r", "l"}), mode = d.takeOneOf({"wrap", "clamp"});
+  if (direction < 0 || mode < 0 || !d.take("b32")) d.refuse();
+  const Handler handlers[2][2] = {{funnelShift<false, false>(), funnelShift<false, true>()},
+                                  {funnelShift<true, false>(), funnelShift<true, true>()}};
+  d.simple(handlers[direction][mode], 3);
+}
+
+template <typename T>
+u64 extractField(T a, u8 start, u8 length) {
+  const u64 field = toBits(shiftRight(a, start)) & lowBits(length);
+  const bool negative =
+      std::is_signed_v<T> && length > 0 && (shiftRight(a, start + length - 1) & 1);
+  return negative ? field | ~lowBits(length) : field;
+}
+
+u64 insertField(u64 field, u64 into, u8 start, u8 length) {
+  if (start >= 64) return into;
+  const u64 mask = lowBits(length) << start;
+  return (into & ~mask) | (field << start & mask);
+}
+
+// Each nibble of the selector picks one of eight bytes, or with its top bit that byte's sign.
+u32 permuteBytes(u32 low, u32 high, u32 selector) {
+  u32 result = 0;
+  for (int i = 0; i < 4; ++i, selector >>= 4) {
+    const u8 byte = (u64{high} << 32 | low) >> 8 * (selector & 7);
+    result |= ((selector & 8) ? (byte >> 7) * 0xffU : byte) << 8 * i;
+  }
+  return result;
+}
+
+template <typename T>
+T reversed(T a) {
+  T result = 0;
+  for (u32 bit = 0; bit < kWidth<T>; ++bit, a >>= 1) result = result << 1 | (a & 1);
+  return result;
+}
+
+template <typename Set, typename Lambda>
+void typed(Decoder& d, int inputs, Lambda lambda) {
+  d.simple(Set::lanewise(d.takeType(), lambda), inputs);
+}
+
+constexpr Opcode kBitOpcodes[] = {
+    {"mov", move},
+    {"cvta", convertAddress},
+    {"selp",
+     [](Decoder& d) {
+       logic(d, 3, Role::Select,
+             [](u64 a, u64 b, u64 first) { return b ^ ((a ^ b) & -(first & 1)); });
+     }},
+    {"and", [](Decoder& d) { logic(d, 2, Role::And, [](u64 a, u64 b) { return a & b; }); }},
+    {"or", [](Decoder& d) { logic(d, 2, Role::Or, [](u64 a, u64 b) { return a | b; }); }},
+    {"xor", [](Decoder& d) { logic(d, 2, Role::Compute, [](u64 a, u64 b) { return a ^ b; }); }},
+    {"not", [](Decoder& d) { logic(d, 1, Role::Compute, [](u64 a) { return ~a; }); }},
+    {"shl",
+     [](Decoder& d) {
+       logic(d, 2, Role::Compute, [](u64 a, u32 count) { return count < 64 ? a << count : 0; });
+     }},
+    {"shr",
+     [](Decoder& d) {
+       typed<Integers>(d, 2, []<typename T>(T a, u32 count) { return shiftRight(a, count); });
+     }},
+    {"shf", funnel},
+    {"bfe",
+     [](Decoder& d) {
+       typed<Integers>(d, 3, []<typename T>(T a, u8 start, u8 length) {
+         return extractField(a, start, length);
+       });
+     }},
+    {"bfi",
+     [](Decoder& d) {
+       logic(d, 4, Role::Merge,
+             [](u64 a, u64 b, u8 start, u8 length) { return insertField(a, b, start, length); });
+     }},
+    {"prmt",
+     [](Decoder& d) {
+       logic(d, 3, Role::Merge,
+             [](u32 a, u32 b, u32 selector) { return permuteBytes(a, b, selector); });
+     }},
+    {"popc",
+     [](Decoder& d) { typed<Words>(d, 1, []<typename T>(T a) { return std::popcount(a); }); }},
+    {"clz",
+     [](Decoder& d) { typed<Words>(d, 1, []<typename T>(T a) { return std::countl_zero(a); }); }},
+    {"brev", [](Decoder& d) { typed<Words>(d, 1, []<typename T>(T a) { return reversed(a); }); }},
+};
+
+}  // namespace
+
+std::span<const Opcode> bitOpcodes() { return kBitOpcodes; }
+
+}  // namespace warpwise::sim

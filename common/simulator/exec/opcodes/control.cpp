@@ -1,0 +1,145 @@
+// Branches, calls, block-wide barriers and the special registers.
+#include <fmt/core.h>
+
+#include "simulator/exec/decoder.hpp"
+#include "simulator/exec/lanewise.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+void trap(const Instruction&, Warp&, LaneMask) { throw Fault{cudaErrorLaunchFailure}; }
+void exitThread(const Instruction&, Warp& warp, LaneMask) { warp.path.state = Path::Finished; }
+void waitAtBarrier(const Instruction&, Warp& warp, LaneMask) { warp.path.state = Path::AtBarrier; }
+void doNothing(const Instruction&, Warp&, LaneMask) {}
+
+void decodeStop(Decoder& d, Handler handler) {
+  if (handler == exitThread && d.instruction().isGuarded) d.refuse();
+  d.instruction().run = handler;
+  d.instruction().role = Role::Stop;
+}
+
+std::string describeMissingFunction(std::string_view name) {
+  if (name == "malloc" || name == "free") return "malloc, free, new and delete in a kernel";
+  if (name.starts_with("cuda") || name.starts_with("__cuda")) return "dynamic parallelism";
+  return fmt::format("the device function {}, which this file does not define", plainName(name));
+}
+
+// call (result), target, (arguments), prototype; with all but the target optional.
+void decodeCall(Decoder& d) {
+  d.take("uni");
+  Instruction& instruction = d.instruction();
+  const bool hasResult = d.operand(0).form == ptx::Operand::List;
+  const std::size_t targetAt = hasResult ? 1 : 0;
+  const ptx::Operand& target = d.operand(targetAt);
+  const auto arguments =
+      d.operandCount() > targetAt + 1 ? d.elements(targetAt + 1) : std::span<const ptx::Operand>{};
+  if (hasResult && d.elements(0).size() != 1) d.refuse();
+  d.output(hasResult ? d.elements(0)[0] : ptx::Operand{ptx::Operand::Name, "_"});
+
+  const Function* callee = d.functionNamed(target.name);
+  if (callee == nullptr && !d.isRegister(target.name)) {
+    instruction.run = libraryFunction(target.name, instruction);
+    if (instruction.run == nullptr) throw ptx::Error(describeMissingFunction(target.name));
+    for (const ptx::Operand& argument : arguments) d.input(argument);
+    return;
+  }
+  if (callee == nullptr) d.input(target);
+  Call& call = d.newCall();
+  call.callee = callee;
+  call.result = instruction.out[0];
+  for (const ptx::Operand& argument : arguments) call.arguments.push_back(d.value(argument));
+  instruction.run = callFunction;
+  instruction.role = Role::Call;
+}
+
+// Only barrier 0, for the whole block.
+void decodeBarrier(Decoder& d) {
+  d.take("cta");
+  d.take("aligned");
+  if (d.take("warp")) return decodeWarpBarrier(d);
+  const bool counts = d.take("red") && d.take("popc") && d.take("u32");
+  if (!counts && !d.take("sync")) d.refuse();
+  const ptx::Operand& number = d.operand(counts ? 1 : 0);
+  if (number.form != ptx::Operand::Integer || number.value != 0 ||
+      d.operandCount() != (counts ? 3 : 1)) {
+    throw ptx::Error("named barriers");
+  }
+  if (counts) {
+    d.output(d.operand(0));
+    d.input(d.operand(2));
+  }
+  d.instruction().run = waitAtBarrier;
+  d.instruction().role = Role::Barrier;
+}
+
+constexpr Opcode kControlOpcodes[] = {
+    {"bra",
+     [](Decoder& d) {
+       d.take("uni");
+       if (d.operand(0).form != ptx::Operand::Name) d.refuse();
+       d.jumpTo(d.operand(0).name);
+     }},
+    {"brx",
+     [](Decoder& d) {
+       d.take("uni");
+       if (d.take("idx")) d.jumpThroughTable();
+     }},
+    {"ret",
+     [](Decoder& d) {
+       d.take("uni");
+       d.jumpToReturn();
+     }},
+    {"call", decodeCall},
+    {"exit", [](Decoder& d) { decodeStop(d, exitThread); }},
+    {"trap", [](Decoder& d) { decodeStop(d, trap); }},
+    {"bar", decodeBarrier},
+    {"barrier", decodeBarrier},
+    {"nanosleep", [](Decoder& d) { d.instruction().run = d.take("u32") ? doNothing : nullptr; }},
+};
+
+template <typename Value>
+constexpr Handler special(Value) {
+  return [](const Instruction& instruction, Warp& warp, LaneMask lanes) {
+    fillLanes(warp.out(instruction, 0), lanes, [&](int lane) { return Value{}(warp, lane); });
+  };
+}
+
+template <int Axis>
+u32 along(Extent extent) {
+  return Axis == 0 ? extent.x : Axis == 1 ? extent.y : extent.z;
+}
+
+template <int Axis>
+Handler indexRegister(std::string_view name) {
+  if (name == "%tid") return special([](Warp& w, int lane) { return w.threadIndex[Axis][lane]; });
+  if (name == "%ntid")
+    return special([](Warp& w, int) { return along<Axis>(w.launch->shape.block); });
+  if (name == "%ctaid")
+    return special([](Warp& w, int) { return along<Axis>(w.block->coordinates); });
+  if (name == "%nctaid")
+    return special([](Warp& w, int) { return along<Axis>(w.launch->shape.grid); });
+  return nullptr;
+}
+
+// There is no time here. The clock just moves on whenever it is read, so that a delay loop ends.
+void readClock(const Instruction& instruction, Warp& warp, LaneMask lanes) {
+  warp.clock += 1000;
+  fillLanes(warp.out(instruction, 0), lanes, [&](int) { return warp.clock; });
+}
+
+}  // namespace
+
+std::span<const Opcode> controlOpcodes() { return kControlOpcodes; }
+
+Handler specialRegister(std::string_view name) {
+  const std::string_view stem = name.substr(0, name.find('.'));
+  if (name.ends_with(".x")) return indexRegister<0>(stem);
+  if (name.ends_with(".y")) return indexRegister<1>(stem);
+  if (name.ends_with(".z")) return indexRegister<2>(stem);
+  if (name == "%laneid") return special([](Warp&, int lane) { return lane; });
+  if (name == "%warpid") return special([](Warp& w, int) { return w.index; });
+  if (name == "%lanemask_lt") return special([](Warp&, int lane) { return lowBits(lane); });
+  return name == "%clock" || name == "%clock64" ? readClock : nullptr;
+}
+
+}  // namespace warpwise::sim

@@ -1,0 +1,200 @@
+// Shuffles, votes and __syncwarp. Lanes that name the same mask meet even from different branches.
+// in[0] of each of these instructions is the mask.
+#include "simulator/exec/decoder.hpp"
+#include "simulator/exec/lanewise.hpp"
+#include "simulator/exec/observer.hpp"
+
+namespace warpwise::sim {
+
+// The lanes of one collective call, each with its own instruction and registers.
+struct Gathering {
+  Warp& warp;
+  LaneMask lanes;
+
+  const Instruction& instruction(int lane) const { return *warp.arrivals[lane].instruction; }
+  const Register& in(int lane, int i) const {
+    return warp.at(instruction(lane).in[i], warp.arrivals[lane].registerBase);
+  }
+  u64 value(int lane, int i = 1) const { return in(lane, i).bits[lane]; }
+  Register& out(int lane, int i = 0) const {
+    return warp.registers[warp.arrivals[lane].registerBase + instruction(lane).out[i].index];
+  }
+  void giveAll(u64 result) const {
+    for (int lane : Lanes{lanes}) out(lane).bits[lane] = result;
+  }
+};
+
+namespace {
+
+using Collective = void (*)(const Gathering&);
+
+void synchronise(const Gathering&) {}
+
+enum class Shuffle : u8 { Up, Down, Butterfly, Index };
+
+// The lane to read from; -1 if it lies outside the caller's segment of the warp.
+template <Shuffle Mode>
+int shuffleSource(int lane, u32 operand, u32 bounds) {
+  const int distance = operand & 31, segment = bounds >> 8 & 31;
+  const int first = lane & segment, limit = first | (bounds & 31 & ~segment);
+  if (Mode == Shuffle::Up) return lane - distance >= limit ? lane - distance : -1;
+  const int source = Mode == Shuffle::Down        ? lane + distance
+                     : Mode == Shuffle::Butterfly ? lane ^ distance
+                                                  : first | (distance & ~segment);
+  return source <= limit ? source : -1;
+}
+
+template <Shuffle Mode>
+void shuffle(const Gathering& g) {
+  Register offered;  // a copy, since a lane's result may overwrite what another is yet to read
+  for (int lane : Lanes{g.lanes}) offered.copyLane(lane, g.in(lane, 1), lane);
+  for (int lane : Lanes{g.lanes}) {
+    const int wanted = shuffleSource<Mode>(lane, g.value(lane, 2), g.value(lane, 3));
+    const int source = wanted < 0 ? lane : wanted;
+    g.out(lane).copyLane(lane, offered, source);
+    if (g.instruction(lane).outputs > 1) g.out(lane, 1).bits[lane] = wanted >= 0;
+    if (hasLane(g.lanes, source)) continue;
+    notify(*g.warp.launch, &Observer::shuffledFromAbsentLane, g.warp, lane, g.out(lane));
+  }
+}
+
+LaneMask ayes(const Gathering& g) {
+  return lanesWhere(g.lanes, [&](int lane) { return fromBits<bool>(g.value(lane)); });
+}
+
+template <typename T>
+void matchAny(const Gathering& g) {
+  PerLane<T> values{};
+  for (int lane : Lanes{g.lanes}) values[lane] = fromBits<T>(g.value(lane));
+  for (int lane : Lanes{g.lanes}) {
+    g.out(lane).bits[lane] =
+        lanesWhere(g.lanes, [&](int other) { return values[other] == values[lane]; });
+  }
+}
+
+template <typename T, typename Combine>
+void reduce(const Gathering& g) {
+  T total = fromBits<T>(g.value(firstLane(g.lanes)));
+  for (int lane : Lanes{g.lanes & (g.lanes - 1)})
+    total = Combine{}(total, fromBits<T>(g.value(lane)));
+  g.giveAll(toBits(total));
+}
+
+void arrive(const Instruction& instruction, Warp& warp, LaneMask lanes) {
+  const Register& masks = warp.in(instruction, 0);
+  warp.steps += 8;
+  for (int lane : Lanes{lanes}) {
+    Arrival& arrival = warp.arrivals[lane] = {&instruction, warp.path.registerBase,
+                                              fromBits<u32>(masks.bits[lane])};
+    if (hasLane(arrival.named, lane)) continue;
+    notify(*warp.launch, &Observer::calledOutsideMask, warp, lane);
+    arrival.named = laneBit(lane);
+  }
+  const LaneMask done = completeCollectives(warp, lanes);
+  if (done == lanes) return;
+  if (done != 0) diverge(warp, done, warp.path.next, nullptr);
+  warp.path.state = Path::AtCollective;
+}
+
+// The results come first and the mask last.
+void decodeCollective(Decoder& d, Collective collective, std::size_t inputs,
+                      Role role = Role::Collective) {
+  const std::size_t first = collective == synchronise ? 0 : 1;
+  if (collective == nullptr || !d.take("sync") || d.operandCount() != first + inputs + 1)
+    d.refuse();
+  if (first == 1 && d.elements(0).empty()) d.refuse();
+  for (std::size_t i = 0; first == 1 && i < d.elements(0).size(); ++i) d.output(d.elements(0)[i]);
+  d.input(d.operand(first + inputs));
+  for (std::size_t i = 0; i < inputs; ++i) d.input(d.operand(first + i));
+  d.instruction().run = arrive;
+  d.instruction().role = role;
+  d.instruction().collective = collective;
+}
+
+void decodeShuffle(Decoder& d) {
+  constexpr Collective kModes[] = {nullptr, shuffle<Shuffle::Up>, shuffle<Shuffle::Down>,
+                                   shuffle<Shuffle::Butterfly>, shuffle<Shuffle::Index>};
+  d.take("b32");
+  decodeCollective(d, kModes[d.takeOneOf({"up", "down", "bfly", "idx"}) + 1], 3, Role::Shuffle);
+}
+
+void decodeVote(Decoder& d) {
+  constexpr Collective kModes[] = {nullptr, [](const Gathering& g) { g.giveAll(ayes(g)); },
+                                   [](const Gathering& g) { g.giveAll(ayes(g) != 0); },
+                                   [](const Gathering& g) { g.giveAll(ayes(g) == g.lanes); }};
+  d.takeType();
+  decodeCollective(d, kModes[d.takeOneOf({"ballot", "any", "all"}) + 1], 1);
+}
+
+void decodeMatch(Decoder& d) {
+  if (!d.take("any")) d.refuse();
+  decodeCollective(
+      d, Words::pick(d.takeType(), []<typename T>(T) -> Collective { return matchAny<T>; }), 1);
+}
+
+void decodeReduce(Decoder& d) {
+  const auto least = [](auto a, auto b) { return std::min(a, b); };
+  const auto greatest = [](auto a, auto b) { return std::max(a, b); };
+  using Least = decltype(least);
+  using Greatest = decltype(greatest);
+  const bool isSigned = d.takeType().kind == Type::Signed;
+  const Collective operations[] = {nullptr,
+                                   reduce<u32, std::plus<>>,
+                                   isSigned ? reduce<i32, Least> : reduce<u32, Least>,
+                                   isSigned ? reduce<i32, Greatest> : reduce<u32, Greatest>,
+                                   reduce<u32, std::bit_and<>>,
+                                   reduce<u32, std::bit_or<>>,
+                                   reduce<u32, std::bit_xor<>>};
+  decodeCollective(d, operations[d.takeOneOf({"add", "min", "max", "and", "or", "xor"}) + 1], 1);
+}
+
+void activeMask(const Instruction& instruction, Warp& warp, LaneMask lanes) {
+  fillLanes(warp.out(instruction, 0), lanes, [&](int) { return lanes; });
+}
+
+constexpr Opcode kWarpOpcodes[] = {
+    {"shfl", decodeShuffle},
+    {"vote", decodeVote},
+    {"match", decodeMatch},
+    {"redux", decodeReduce},
+    {"activemask", [](Decoder& d) { d.simple(activeMask, 0, d.takeType()); }},
+};
+
+}  // namespace
+
+std::span<const Opcode> warpOpcodes() { return kWarpOpcodes; }
+
+void decodeWarpBarrier(Decoder& decoder) { decodeCollective(decoder, synchronise, 0); }
+
+LaneMask completeCollectives(Warp& warp, LaneMask waiting, bool force) {
+  LaneMask done = 0;
+  while (waiting != 0) {
+    const int first = firstLane(waiting);
+    const LaneMask named = warp.arrivals[first].named;
+    const Collective collective = warp.arrivals[first].instruction->collective;
+    const LaneMask group = lanesWhere(waiting, [&](int lane) {
+      return warp.arrivals[lane].named == named &&
+             warp.arrivals[lane].instruction->collective == collective;
+    });
+    waiting &= ~group;
+    // Lanes that have exited need not come.
+    if (const LaneMask missing = named & warp.live & ~group) {
+      if (!force) continue;
+      notify(*warp.launch, &Observer::waitedInVain, warp, first, missing);
+    }
+    notify(*warp.launch, &Observer::lanesMet, warp, group, collective == synchronise);
+    collective({warp, group});
+    done |= group;
+  }
+  return done;
+}
+
+LineId arrivalLine(const Warp& warp, int lane) {
+  if (const LineId line = warp.arrivals[lane].instruction->line) return line;
+  for (const Path& path : warp.parked) {
+    if (hasLane(path.lanes, lane)) return warp.callerLine(path);
+  }
+  return warp.callerLine(warp.path);
+}
+
+}  // namespace warpwise::sim

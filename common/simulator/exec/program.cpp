@@ -1,0 +1,105 @@
+#include "simulator/exec/program.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <set>
+
+#include "simulator/exec/decoder.hpp"
+#include "simulator/memory/addresses.hpp"
+
+namespace warpwise::sim {
+
+Program::Program(std::string_view text, const Placer& place) {
+  const ptx::Module module = ptx::parse(text);
+  for (const ptx::Function& source : module.functions) {
+    const u64 address = functionAddress(source.name);
+    if (!functions_.try_emplace(address, Function{plainName(source.name), address, source.isKernel})
+             .second) {
+      throw ptx::Error(fmt::format("{} is defined twice", source.name));
+    }
+    symbols_.emplace(source.name, address);
+  }
+  std::vector<std::pair<const ptx::Variable*, u8*>> fresh;
+  for (const ptx::Variable& variable : module.variables) {
+    if (variable.space == ptx::Space::Shared) {
+      declareShared(variable);
+    } else if (!variable.isExternal) {
+      const Placement placement = place(variable);
+      symbols_.emplace(variable.name, placement.address);
+      if (placement.bytes != nullptr) fresh.emplace_back(&variable, placement.bytes);
+    }
+  }
+  for (const auto& [variable, bytes] : fresh) initialize(*variable, bytes);
+  for (const ptx::Function& source : module.functions) {
+    Decoder(*this, module, source, functions_.at(functionAddress(source.name))).decode();
+  }
+}
+
+// Derived from the name, so that a function pointer in memory means the same to both builds.
+u64 Program::functionAddress(std::string_view name) {
+  return kFunctionWindow + (std::hash<std::string_view>{}(name)&lowBits(42));
+}
+
+const Function* Program::functionAt(u64 address) const {
+  const auto found = functions_.find(address);
+  return found == functions_.end() ? nullptr : &found->second;
+}
+
+void Program::declareShared(const ptx::Variable& variable) {
+  if (sharedArrays_.size() == kMaxSharedArrays) throw ptx::Error("too many shared arrays");
+  const u32 index = variable.isExternal ? 0 : sharedArrays_.size();
+  if (index != 0) sharedArrays_.push_back({plainName(variable.name), variable.bytes()});
+  symbols_.insert_or_assign(std::string(variable.name), sharedAddress(index));
+}
+
+void Program::initialize(const ptx::Variable& variable, u8* bytes) const {
+  if (variable.initializer.size() > variable.count) {
+    throw ptx::Error(fmt::format("{} has too many initial values", variable.name));
+  }
+  for (const ptx::Operand& item : variable.initializer) {
+    // A table of virtual functions may name one that is only declared.
+    const u64 bits = item.value + (symbols_.contains(item.name) ? symbol(item.name) : 0);
+    std::memcpy(bytes, &bits, variable.type.bytes);
+    bytes += variable.type.bytes;
+  }
+}
+
+u64 Program::symbol(std::string_view name) const {
+  const auto found = symbols_.find(name);
+  if (found == symbols_.end()) throw ptx::Error(fmt::format("the name {}", plainName(name)));
+  return found->second;
+}
+
+Operand Program::constant(u64 bits) {
+  const auto [entry, added] = constantIndex_.try_emplace(bits, constants_.size());
+  if (added) constants_.emplace_back().bits.fill(bits);
+  return {entry->second, true};
+}
+
+std::vector<u32> Program::sharedArraysOf(const Function& kernel) const {
+  std::set<u32> arrays;
+  std::set<const Function*> seen{&kernel};
+  std::vector<const Function*> pending{&kernel};
+  const auto reach = [&](const Function* function) {
+    if (seen.insert(function).second) pending.push_back(function);
+  };
+  while (!pending.empty()) {
+    const Function& function = *pending.back();
+    pending.pop_back();
+    arrays.insert(function.sharedArrays.begin(), function.sharedArrays.end());
+    for (const Call& call : function.calls) {
+      if (call.callee != nullptr) {
+        reach(call.callee);
+        continue;
+      }
+      for (const auto& [address, other] : functions_) {
+        if (!other.isKernel) reach(&other);
+      }
+    }
+  }
+  arrays.erase(0);
+  return {arrays.begin(), arrays.end()};
+}
+
+}  // namespace warpwise::sim

@@ -1,0 +1,173 @@
+// PTX decoded into the compact form that the interpreter runs.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "simulator/base/source.hpp"
+#include "simulator/ptx/syntax.hpp"
+
+namespace warpwise::sim {
+
+struct Function;
+struct Gathering;
+struct Instruction;
+struct Warp;
+
+// One PTX register, for all the lanes of a warp.
+struct Register {
+  PerLane<u64> bits{};
+  LaneMask undefined = 0;  // lanes whose value goes back to unwritten memory or an absent lane
+  PerLane<u8> origin{};    // and where; see analysis/undefined
+
+  void copyLane(int lane, const Register& from, int fromLane) {
+    bits[lane] = from.bits[fromLane];
+    origin[lane] = from.origin[fromLane];
+    undefined = (undefined & ~laneBit(lane)) | LaneMask{hasLane(from.undefined, fromLane)} << lane;
+  }
+};
+
+// A register of the current call, or an entry of the program's constant pool.
+struct Operand {
+  u32 index : 31 = 0;
+  u32 isConstant : 1 = 1;
+};
+
+// The first registers of every call.
+enum : u32 { kLinkRegister, kResultRegister, kFirstParameterRegister };
+
+using Handler = void (*)(const Instruction&, Warp&, LaneMask);
+
+// What an instruction does with its inputs, for the analyses that follow values.
+enum class Role : u8 {
+  Compute,
+  Copy,
+  Merge,
+  And,
+  Or,
+  Select,
+  Load,
+  Store,
+  Atomic,
+  Branch,
+  Call,
+  Return,
+  Stop,
+  Shuffle,
+  Collective,
+  Barrier
+};
+
+// How much an access promises about other threads' accesses to the same place.
+enum class Strength : u8 { Plain, Volatile, Atomic };
+
+struct Call {
+  const Function* caller = nullptr;
+  const Function* callee = nullptr;  // null when the target is in a register
+  Operand result;
+  std::vector<Operand> arguments;
+};
+
+constexpr u32 kNowhere = ~0U;
+
+struct Instruction {
+  Handler run = nullptr;
+  std::array<Operand, 8> in{}, out{};
+  u8 inputs = 0, outputs = 0;
+  Role role = Role::Compute;
+  bool isGuarded = false, guardNegated = false;
+  Operand guard;
+
+  // Memory accesses. in[0] is the address, and the values to store follow it.
+  u8 elementBytes = 0, elements = 1;
+  Strength strength = Strength::Plain;
+  bool isSharedSpace = false;   // the address may have lost its upper half
+  bool isPartOfStruct = false;  // one of several stores that copy a struct, padding and all
+  bool isCompareAndSwap = false;
+  bool steersBranch = false;  // a volatile load that looks like the test of a flag
+  u64 immediate = 0;          // added to the address; other instructions have their own uses
+  u64 sourceOffset = 0;       // added to in[1], the source of an asynchronous copy
+
+  // Control flow, as positions in the function's code.
+  u32 target = kNowhere;
+  u32 rejoin = kNowhere;  // the immediate post-dominator, where lanes that part here meet again
+  const Call* call = nullptr;
+  void (*collective)(const Gathering&) = nullptr;
+  const std::string* refusal = nullptr;  // why this instruction cannot be simulated
+
+  LineId line = kNoLine;
+
+  u32 accessBytes() const { return elementBytes * elements; }
+};
+
+// A struct is passed as a pointer to its bytes; anything else is passed in its register.
+struct Parameter {
+  u32 offset = 0, bytes = 0;  // within a kernel's block of arguments
+  bool isStruct = false;
+};
+
+struct Function {
+  std::string name;
+  u64 address = 0;
+  bool isKernel = false;
+  std::vector<Instruction> code;  // ends with the one return, to which all others jump
+  std::vector<Parameter> parameters;
+  u32 argumentBytes = 0, registerCount = 0, frameBytes = 0;
+  u64 maxThreads = 0;
+  std::vector<u32> sharedArrays;  // those that this function itself names
+  std::deque<Call> calls;
+  std::deque<std::string> refusals;
+};
+
+struct SharedArray {
+  std::string name;
+  u64 bytes = 0;
+};
+
+// Gives a global or constant variable its memory. `bytes` is null if it has its contents already.
+struct Placement {
+  u64 address;
+  u8* bytes;
+};
+using Placer = std::function<Placement(const ptx::Variable&)>;
+
+class Program {
+ public:
+  // Throws ptx::Error for damaged text. An unknown instruction faults only when it is reached.
+  Program(std::string_view text, const Placer& place);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  const Function* function(std::string_view name) const {
+    return functionAt(functionAddress(name));
+  }
+  const Function* functionAt(u64 address) const;
+  // The static shared arrays of a kernel and of all that it may call, in order of declaration.
+  std::vector<u32> sharedArraysOf(const Function& kernel) const;
+
+  const SharedArray& sharedArray(u32 index) const { return sharedArrays_[index]; }
+  const Register* constants() const { return constants_.data(); }
+
+ private:
+  friend class Decoder;
+
+  static u64 functionAddress(std::string_view name);
+  void declareShared(const ptx::Variable& variable);
+  void initialize(const ptx::Variable& variable, u8* bytes) const;
+  u64 symbol(std::string_view name) const;
+  Operand constant(u64 bits);
+
+  std::map<u64, Function> functions_;
+  std::map<std::string, u64, std::less<>> symbols_;
+  std::vector<SharedArray> sharedArrays_{1};
+  std::vector<Register> constants_{1};
+  std::map<u64, u32> constantIndex_{{0, 0}};
+};
+
+// Fills in each branch's `rejoin`, and marks the loads that synchronise threads.
+void analyseFlow(Function& function);
+
+}  // namespace warpwise::sim

@@ -1,0 +1,40 @@
+// Reductions and scans over a tile or a coalesced group.
+#pragma once
+
+#include "../cooperative_groups.h"
+
+namespace cooperative_groups {
+
+#define SIM_OPERATOR(name, result)                             \
+  template <typename T>                                        \
+  struct name {                                                \
+    SIM_DEVICE T operator()(T a, T b) const { return result; } \
+  };
+SIM_OPERATOR(plus, a + b)
+SIM_OPERATOR(less, b < a ? b : a)
+SIM_OPERATOR(greater, a < b ? b : a)
+SIM_OPERATOR(bit_and, (a & b))
+SIM_OPERATOR(bit_or, a | b)
+SIM_OPERATOR(bit_xor, a ^ b)
+
+template <typename Group, typename T, typename Operator = plus<T>>
+SIM_COLLECTIVE T inclusive_scan(const Group& group, T value, Operator combine = {}) {
+  for (unsigned delta = 1; delta < group.size(); delta *= 2) {
+    const T before = group.shfl_up(value, delta);
+    if (group.thread_rank() >= delta) value = combine(before, value);
+  }
+  return value;
+}
+
+template <typename Group, typename T, typename Operator = plus<T>>
+SIM_COLLECTIVE T exclusive_scan(const Group& group, T value, Operator combine = {}) {
+  const T before = group.shfl_up(inclusive_scan(group, value, combine), 1);
+  return group.thread_rank() == 0 ? T{} : before;
+}
+
+template <typename Group, typename T, typename Operator>
+SIM_COLLECTIVE T reduce(const Group& group, T value, Operator combine) {
+  return group.shfl(inclusive_scan(group, value, combine), group.size() - 1);
+}
+
+}  // namespace cooperative_groups

@@ -1,0 +1,16 @@
+// Asynchronous copies from global to shared memory.
+#pragma once
+
+#include "cuda_runtime.h"
+
+// The interpreter, unlike a card, accepts sizes and counts in registers.
+SIM_DEVICE void __pipeline_memcpy_async(void* shared, const void* global, size_t bytes,
+                                        size_t zeroFilled = 0) {
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"l"(shared), "l"(global),
+               "l"(bytes), "l"(bytes - zeroFilled)
+               : "memory");
+}
+SIM_DEVICE void __pipeline_commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+SIM_DEVICE void __pipeline_wait_prior(size_t newest) {
+  asm volatile("cp.async.wait_group %0;" ::"l"(newest) : "memory");
+}

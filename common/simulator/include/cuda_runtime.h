@@ -1,0 +1,147 @@
+// The simulator's stand-in for the CUDA runtime header. Every .cu file gets it unasked, as under
+// nvcc; plain C++ files may include it for the host API.
+#pragma once
+
+#include "cuda_runtime_api.h"
+
+#ifdef __CUDA__
+#include "detail/device_functions.h"
+#include "detail/device_math.h"
+
+// nvcc brings these along, and programs rely on it.
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#endif
+
+// The C++ overloads take typed pointers, variables and kernels where the C calls take void*.
+namespace sim_detail {
+template <typename T>
+void** untyped(T** pointer) {
+  return static_cast<void**>(static_cast<void*>(pointer));
+}
+template <typename T>
+const void* addressOf(T& thing) {
+  return (const void*)&thing;
+}
+}  // namespace sim_detail
+
+template <typename T>
+cudaError_t cudaMalloc(T** pointer, size_t bytes) {
+  return cudaMalloc(sim_detail::untyped(pointer), bytes);
+}
+template <typename T>
+cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
+  return cudaMallocPitch(sim_detail::untyped(pointer), pitch, width, height);
+}
+template <typename T>
+cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
+  return cudaMallocAsync(sim_detail::untyped(pointer), bytes, stream);
+}
+template <typename T>
+cudaError_t cudaMallocManaged(T** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
+  return cudaMallocManaged(sim_detail::untyped(pointer), bytes, flags);
+}
+template <typename T>
+cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags = 0) {
+  return cudaHostAlloc(sim_detail::untyped(pointer), bytes, flags);
+}
+template <typename T>
+cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {
+  return cudaHostAlloc(sim_detail::untyped(pointer), bytes, flags);
+}
+template <typename T>
+cudaError_t cudaHostGetDevicePointer(T** pointer, void* host, unsigned flags) {
+  return cudaHostGetDevicePointer(sim_detail::untyped(pointer), host, flags);
+}
+
+template <typename T>
+cudaError_t cudaGetSymbolAddress(void** pointer, const T& symbol) {
+  return cudaGetSymbolAddress(pointer, sim_detail::addressOf(symbol));
+}
+template <typename T>
+cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
+  return cudaGetSymbolSize(bytes, sim_detail::addressOf(symbol));
+}
+template <typename T>
+cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
+                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+  return cudaMemcpyToSymbol(sim_detail::addressOf(symbol), from, bytes, offset, kind);
+}
+template <typename T>
+cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
+                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+  return cudaMemcpyFromSymbol(to, sim_detail::addressOf(symbol), bytes, offset, kind);
+}
+template <typename T>
+cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes,
+                                    size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                    cudaStream_t stream = nullptr) {
+  return cudaMemcpyToSymbolAsync(sim_detail::addressOf(symbol), from, bytes, offset, kind, stream);
+}
+template <typename T>
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0,
+                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                      cudaStream_t stream = nullptr) {
+  return cudaMemcpyFromSymbolAsync(to, sim_detail::addressOf(symbol), bytes, offset, kind, stream);
+}
+
+template <typename T>
+cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t sharedBytes = 0, cudaStream_t stream = nullptr) {
+  return cudaLaunchKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
+}
+template <typename T>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
+  return cudaFuncGetAttributes(attributes, (const void*)kernel);
+}
+template <typename T>
+cudaError_t cudaFuncSetAttribute(T* kernel, cudaFuncAttribute attribute, int value) {
+  return cudaFuncSetAttribute((const void*)kernel, attribute, value);
+}
+template <typename T>
+cudaError_t cudaFuncSetCacheConfig(T* kernel, cudaFuncCache preference) {
+  return cudaFuncSetCacheConfig((const void*)kernel, preference);
+}
+template <typename T>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T* kernel, int blockSize,
+                                                          size_t sharedBytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, blockSize,
+                                                       sharedBytes);
+}
+template <typename T>
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* gridSize, int* blockSize, T* kernel,
+                                               size_t sharedBytes = 0, int blockLimit = 0) {
+  cudaFuncAttributes attributes;
+  if (const cudaError_t error = cudaFuncGetAttributes(&attributes, kernel)) return error;
+  *blockSize = attributes.maxThreadsPerBlock;
+  if (blockLimit > 0 && blockLimit < *blockSize) *blockSize = blockLimit;
+  int processors = 0;
+  cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0);
+  const cudaError_t error =
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(gridSize, kernel, *blockSize, sharedBytes);
+  *gridSize *= processors;
+  return error;
+}
+
+inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
+  return cudaEventCreateWithFlags(event, flags);
+}
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* runnable, cudaGraph_t graph,
+                                        cudaGraphNode_t*, char*, size_t) {
+  return cudaGraphInstantiate(runnable, graph);
+}
+inline cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* runnable, cudaGraph_t graph,
+                                                 unsigned long long flags = 0) {
+  return cudaGraphInstantiate(runnable, graph, flags);
+}
+inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location,
+                                        unsigned, cudaStream_t stream = nullptr) {
+  return cudaMemPrefetchAsync(pointer, bytes, location.id, stream);
+}
+inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
+                                 cudaMemLocation location) {
+  return cudaMemAdvise(pointer, bytes, advice, location.id);
+}

@@ -1,0 +1,162 @@
+// Maths in kernels. The device overloads come before <math.h>, so that std:: sees them too.
+#pragma once
+
+#include "libm.h"
+#include "qualifiers.h"
+
+#define SIM_DECLARE(name, Result, ...) extern "C" __device__ Result name(__VA_ARGS__);
+#define SIM_DECLARE_UNARY(name) SIM_DECLARE(name, double, double) SIM_DECLARE(name##f, float, float)
+#define SIM_DECLARE_BINARY(name) \
+  SIM_DECLARE(name, double, double, double) SIM_DECLARE(name##f, float, float, float)
+SIM_LIBM_UNARY(SIM_DECLARE_UNARY)
+SIM_LIBM_BINARY(SIM_DECLARE_BINARY)
+SIM_LIBM_MIXED(SIM_DECLARE, float, f)
+SIM_LIBM_MIXED(SIM_DECLARE, double, )
+
+#define SIM_DERIVED_MATHS(T, f)                                                               \
+  SIM_DEVICE T rsqrt##f(T x) { return T(1 / sqrt(double(x))); }                               \
+  SIM_DEVICE T rcbrt##f(T x) { return T(1 / cbrt(double(x))); }                               \
+  SIM_DEVICE T sinpi##f(T x) { return T(sin(remainder(double(x), 2.) * 3.141592653589793)); } \
+  SIM_DEVICE T cospi##f(T x) { return T(cos(remainder(double(x), 2.) * 3.141592653589793)); } \
+  SIM_DEVICE T normcdf##f(T x) { return T(erfc(x * -0.7071067811865476) / 2); }               \
+  SIM_DEVICE T norm3d##f(T x, T y, T z) { return hypot##f(hypot##f(x, y), z); }               \
+  SIM_DEVICE T nan##f(const char*) { return __builtin_nan##f(""); }                           \
+  SIM_DEVICE void sincos##f(T x, T* s, T* c) { *s = sin##f(x), *c = cos##f(x); }              \
+  SIM_DEVICE void sincospi##f(T x, T* s, T* c) { *s = sinpi##f(x), *c = cospi##f(x); }        \
+  SIM_DEVICE T modf##f(T x, T* whole) {                                                       \
+    *whole = trunc##f(x);                                                                     \
+    return copysign##f(__builtin_isinf(x) ? T(0) : x - *whole, x);                            \
+  }                                                                                           \
+  SIM_DEVICE T frexp##f(T x, int* exponent) {                                                 \
+    *exponent = x == 0 || !__builtin_isfinite(x) ? 0 : ilogb##f(x) + 1;                       \
+    return ldexp##f(x, -*exponent);                                                           \
+  }
+SIM_DERIVED_MATHS(float, f)
+SIM_DERIVED_MATHS(double, )
+SIM_DEVICE float rsqrt(float x) { return rsqrtf(x); }
+
+SIM_DEVICE int abs(int x) { return x < 0 ? -x : x; }
+SIM_DEVICE long labs(long x) { return x < 0 ? -x : x; }
+SIM_DEVICE long long llabs(long long x) { return x < 0 ? -x : x; }
+
+// The fast intrinsics are exact here.
+SIM_DEVICE float __expf(float x) { return expf(x); }
+SIM_DEVICE float __exp10f(float x) { return exp10f(x); }
+SIM_DEVICE float __logf(float x) { return logf(x); }
+SIM_DEVICE float __log2f(float x) { return log2f(x); }
+SIM_DEVICE float __log10f(float x) { return log10f(x); }
+SIM_DEVICE float __sinf(float x) { return sinf(x); }
+SIM_DEVICE float __cosf(float x) { return cosf(x); }
+SIM_DEVICE float __tanf(float x) { return tanf(x); }
+SIM_DEVICE float __powf(float x, float y) { return powf(x, y); }
+SIM_DEVICE void __sincosf(float x, float* s, float* c) { sincosf(x, s, c); }
+SIM_DEVICE float __fdividef(float x, float y) { return x / y; }
+SIM_DEVICE float fdividef(float x, float y) { return x / y; }
+SIM_DEVICE float __saturatef(float x) { return fminf(fmaxf(x, 0.0f), 1.0f); }
+SIM_DEVICE float __frsqrt_rn(float x) { return rsqrtf(x); }
+SIM_DEVICE float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
+SIM_DEVICE double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
+
+// A function that is one PTX instruction. `out` and `in` are asm constraints.
+#define SIM_UNARY(name, Result, out, T, in, instruction)   \
+  SIM_DEVICE Result name(T x) {                            \
+    Result result;                                         \
+    asm(instruction " %0, %1;" : "=" out(result) : in(x)); \
+    return result;                                         \
+  }
+#define SIM_BINARY(name, T, reg, instruction)                           \
+  SIM_DEVICE T name(T x, T y) {                                         \
+    T result;                                                           \
+    asm(instruction " %0, %1, %2;" : "=" reg(result) : reg(x), reg(y)); \
+    return result;                                                      \
+  }
+
+#define SIM_ROUNDED_ARITHMETIC(prefix, T, reg, type)        \
+  SIM_BINARY(prefix##add_rn, T, reg, "add.rn." type)        \
+  SIM_BINARY(prefix##sub_rn, T, reg, "sub.rn." type)        \
+  SIM_BINARY(prefix##mul_rn, T, reg, "mul.rn." type)        \
+  SIM_BINARY(prefix##div_rn, T, reg, "div.rn." type)        \
+  SIM_UNARY(prefix##rcp_rn, T, reg, T, reg, "rcp.rn." type) \
+  SIM_UNARY(prefix##sqrt_rn, T, reg, T, reg, "sqrt.rn." type)
+SIM_ROUNDED_ARITHMETIC(__f, float, "f", "f32")
+SIM_ROUNDED_ARITHMETIC(__d, double, "d", "f64")
+
+// `i` is "i" when the result is an integer.
+#define SIM_CONVERSIONS(name, To, out, From, in, i, types)  \
+  SIM_UNARY(name##_rn, To, out, From, in, "cvt.rn" i types) \
+  SIM_UNARY(name##_rz, To, out, From, in, "cvt.rz" i types) \
+  SIM_UNARY(name##_rd, To, out, From, in, "cvt.rm" i types) \
+  SIM_UNARY(name##_ru, To, out, From, in, "cvt.rp" i types)
+SIM_CONVERSIONS(__float2int, int, "r", float, "f", "i", ".s32.f32")
+SIM_CONVERSIONS(__float2uint, unsigned, "r", float, "f", "i", ".u32.f32")
+SIM_CONVERSIONS(__float2ll, long long, "l", float, "f", "i", ".s64.f32")
+SIM_CONVERSIONS(__double2int, int, "r", double, "d", "i", ".s32.f64")
+SIM_CONVERSIONS(__double2ll, long long, "l", double, "d", "i", ".s64.f64")
+SIM_CONVERSIONS(__int2float, float, "f", int, "r", "", ".f32.s32")
+SIM_CONVERSIONS(__uint2float, float, "f", unsigned, "r", "", ".f32.u32")
+SIM_CONVERSIONS(__ll2float, float, "f", long long, "l", "", ".f32.s64")
+SIM_CONVERSIONS(__double2float, float, "f", double, "d", "", ".f32.f64")
+SIM_DEVICE double __int2double_rn(int x) { return x; }
+
+#define SIM_REINTERPRET(name, To, From) \
+  SIM_DEVICE To name(From x) { return __builtin_bit_cast(To, x); }
+SIM_REINTERPRET(__float_as_int, int, float)
+SIM_REINTERPRET(__float_as_uint, unsigned, float)
+SIM_REINTERPRET(__int_as_float, float, int)
+SIM_REINTERPRET(__uint_as_float, float, unsigned)
+SIM_REINTERPRET(__double_as_longlong, long long, double)
+SIM_REINTERPRET(__longlong_as_double, double, long long)
+
+// On the device these are instructions, not branches, so an unused operand stays harmless.
+#define SIM_MIN_MAX(T, reg, type)                                     \
+  SIM_BINARY(min, T, reg, "min." type)                                \
+  SIM_BINARY(max, T, reg, "max." type)                                \
+  __host__ inline T min(T x, T y) { return y < x || x != x ? y : x; } \
+  __host__ inline T max(T x, T y) { return y > x || x != x ? y : x; }
+#define SIM_MIXED_MIN_MAX(Wide, Other)                               \
+  SIM_ANYWHERE Wide min(Wide x, Other y) { return min(x, (Wide)y); } \
+  SIM_ANYWHERE Wide min(Other x, Wide y) { return min((Wide)x, y); } \
+  SIM_ANYWHERE Wide max(Wide x, Other y) { return max(x, (Wide)y); } \
+  SIM_ANYWHERE Wide max(Other x, Wide y) { return max((Wide)x, y); }
+SIM_MIN_MAX(int, "r", "s32")
+SIM_MIN_MAX(unsigned, "r", "u32")
+SIM_MIN_MAX(long, "l", "s64")
+SIM_MIN_MAX(unsigned long, "l", "u64")
+SIM_MIN_MAX(long long, "l", "s64")
+SIM_MIN_MAX(unsigned long long, "l", "u64")
+SIM_MIN_MAX(float, "f", "f32")
+SIM_MIN_MAX(double, "d", "f64")
+SIM_MIXED_MIN_MAX(unsigned, int)
+SIM_MIXED_MIN_MAX(unsigned long, long)
+SIM_MIXED_MIN_MAX(unsigned long long, long long)
+SIM_MIXED_MIN_MAX(double, float)
+
+SIM_UNARY(__popc, int, "r", unsigned, "r", "popc.b32")
+SIM_UNARY(__popcll, int, "r", unsigned long long, "l", "popc.b64")
+SIM_UNARY(__clz, int, "r", int, "r", "clz.b32")
+SIM_UNARY(__clzll, int, "r", long long, "l", "clz.b64")
+SIM_UNARY(__brev, unsigned, "r", unsigned, "r", "brev.b32")
+SIM_UNARY(__brevll, unsigned long long, "l", unsigned long long, "l", "brev.b64")
+SIM_BINARY(__mulhi, int, "r", "mul.hi.s32")
+SIM_BINARY(__umulhi, unsigned, "r", "mul.hi.u32")
+SIM_BINARY(__mul64hi, long long, "l", "mul.hi.s64")
+SIM_BINARY(__umul64hi, unsigned long long, "l", "mul.hi.u64")
+SIM_DEVICE int __ffs(int x) { return 32 - __clz(x & (0U - x)); }
+SIM_DEVICE int __ffsll(long long x) { return 64 - __clzll(x & (0ULL - x)); }
+SIM_DEVICE int __mul24(int x, int y) { return unsigned(x << 8 >> 8) * unsigned(y << 8 >> 8); }
+SIM_DEVICE unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
+SIM_DEVICE unsigned __sad(int x, int y, unsigned z) { return z + max(x, y) - min(x, y); }
+SIM_DEVICE unsigned __usad(unsigned x, unsigned y, unsigned z) { return z + max(x, y) - min(x, y); }
+SIM_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
+  return __nvvm_prmt(x, y, selector & 0x7777);
+}
+SIM_DEVICE unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+  return ((0ULL + high) << 32 | low) << (shift & 31) >> 32;
+}
+SIM_DEVICE unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
+  return ((0ULL + high) << 32 | low) >> (shift & 31);
+}
+SIM_DEVICE int __dp4a(int x, int y, int sum) {
+  for (int bit = 0; bit < 32; bit += 8) sum += (signed char)(x >> bit) * (signed char)(y >> bit);
+  return sum;
+}

@@ -1,0 +1,33 @@
+// The CUDA keywords: clang attributes in a .cu file, nothing in plain C++.
+#pragma once
+
+#ifdef __CUDA__
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+// clang has no managed variables in CUDA. The runtime knows them by this alignment.
+#define __managed__ __attribute__((device, aligned(4096)))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __grid_constant__
+#ifndef __CUDACC__
+#define __CUDACC__
+#endif
+#if __clang_major__ < 15
+#define __noinline__  // libstdc++ writes __attribute__((__noinline__)), so it must be empty
+#endif
+// Without debug information of its own, a wrapper's code belongs to the line that calls it.
+#define SIM_INLINE inline __attribute__((always_inline, nodebug))
+#else
+#define __host__
+#define __device__
+#define SIM_INLINE inline
+#endif
+
+#define __forceinline__ inline __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define CUDART_CB
+
+#define SIM_DEVICE __device__ SIM_INLINE
+#define SIM_ANYWHERE __host__ __device__ SIM_INLINE

@@ -1,0 +1,161 @@
+// The handles, flags and records of the runtime API.
+#pragma once
+
+#include <stddef.h>
+
+#include "errors.h"
+
+#define CUDART_VERSION 13000
+
+using cudaStream_t = struct CUstream_st*;
+using cudaEvent_t = struct CUevent_st*;
+using cudaGraph_t = struct CUgraph_st*;
+using cudaGraphExec_t = struct CUgraphExec_st*;
+using cudaGraphNode_t = struct CUgraphNode_st*;
+using cudaHostFn_t = void (*)(void* data);
+using cudaStreamCallback_t = void (*)(cudaStream_t stream, cudaError_t status, void* data);
+
+#define cudaStreamLegacy (reinterpret_cast<cudaStream_t>(1))
+#define cudaStreamPerThread (reinterpret_cast<cudaStream_t>(2))
+
+constexpr unsigned cudaStreamDefault = 0, cudaStreamNonBlocking = 1;
+constexpr unsigned cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2;
+constexpr unsigned cudaEventWaitDefault = 0;
+constexpr unsigned cudaHostAllocDefault = 0, cudaHostAllocPortable = 1, cudaHostAllocMapped = 2,
+                   cudaHostAllocWriteCombined = 4;
+constexpr unsigned cudaHostRegisterDefault = 0, cudaHostRegisterPortable = 1,
+                   cudaHostRegisterMapped = 2, cudaHostRegisterReadOnly = 8;
+constexpr unsigned cudaMemAttachGlobal = 1, cudaMemAttachHost = 2;
+constexpr unsigned cudaDeviceScheduleAuto = 0, cudaDeviceScheduleSpin = 1,
+                   cudaDeviceScheduleYield = 2, cudaDeviceScheduleBlockingSync = 4,
+                   cudaDeviceMapHost = 8;
+constexpr int cudaCpuDeviceId = -1;
+
+enum cudaMemcpyKind {
+  cudaMemcpyHostToHost,
+  cudaMemcpyHostToDevice,
+  cudaMemcpyDeviceToHost,
+  cudaMemcpyDeviceToDevice,
+  cudaMemcpyDefault
+};
+enum cudaMemoryType {
+  cudaMemoryTypeUnregistered,
+  cudaMemoryTypeHost,
+  cudaMemoryTypeDevice,
+  cudaMemoryTypeManaged
+};
+enum cudaMemoryAdvise {
+  cudaMemAdviseSetReadMostly = 1,
+  cudaMemAdviseUnsetReadMostly,
+  cudaMemAdviseSetPreferredLocation,
+  cudaMemAdviseUnsetPreferredLocation,
+  cudaMemAdviseSetAccessedBy,
+  cudaMemAdviseUnsetAccessedBy
+};
+enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost };
+enum cudaStreamCaptureMode {
+  cudaStreamCaptureModeGlobal,
+  cudaStreamCaptureModeThreadLocal,
+  cudaStreamCaptureModeRelaxed
+};
+enum cudaStreamCaptureStatus {
+  cudaStreamCaptureStatusNone,
+  cudaStreamCaptureStatusActive,
+  cudaStreamCaptureStatusInvalidated
+};
+enum cudaFuncAttribute {
+  cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
+  cudaFuncAttributePreferredSharedMemoryCarveout
+};
+enum cudaSharedCarveout {
+  cudaSharedmemCarveoutDefault = -1,
+  cudaSharedmemCarveoutMaxL1,
+  cudaSharedmemCarveoutMaxShared = 100
+};
+enum cudaFuncCache {
+  cudaFuncCachePreferNone,
+  cudaFuncCachePreferShared,
+  cudaFuncCachePreferL1,
+  cudaFuncCachePreferEqual
+};
+enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaDataType {
+  CUDA_R_32F,
+  CUDA_R_64F,
+  CUDA_R_16F,
+  CUDA_R_8I,
+  CUDA_R_32I = 10,
+  CUDA_R_16BF = 14
+};
+using cudaDataType_t = cudaDataType;
+
+// X(attribute, value, the field of cudaDeviceProp that answers it)
+// clang-format off
+#define SIM_DEVICE_ATTRIBUTES(X)                                                   \
+  X(cudaDevAttrMaxThreadsPerBlock, 1, maxThreadsPerBlock)                          \
+  X(cudaDevAttrMaxBlockDimX, 2, maxThreadsDim[0])                                  \
+  X(cudaDevAttrMaxBlockDimY, 3, maxThreadsDim[1])                                  \
+  X(cudaDevAttrMaxBlockDimZ, 4, maxThreadsDim[2])                                  \
+  X(cudaDevAttrMaxGridDimX, 5, maxGridSize[0])                                     \
+  X(cudaDevAttrMaxGridDimY, 6, maxGridSize[1])                                     \
+  X(cudaDevAttrMaxGridDimZ, 7, maxGridSize[2])                                     \
+  X(cudaDevAttrMaxSharedMemoryPerBlock, 8, sharedMemPerBlock)                      \
+  X(cudaDevAttrTotalConstantMemory, 9, totalConstMem)                              \
+  X(cudaDevAttrWarpSize, 10, warpSize)                                             \
+  X(cudaDevAttrMaxRegistersPerBlock, 12, regsPerBlock)                             \
+  X(cudaDevAttrClockRate, 13, clockRate)                                           \
+  X(cudaDevAttrGpuOverlap, 15, deviceOverlap)                                      \
+  X(cudaDevAttrMultiProcessorCount, 16, multiProcessorCount)                       \
+  X(cudaDevAttrIntegrated, 18, integrated)                                         \
+  X(cudaDevAttrCanMapHostMemory, 19, canMapHostMemory)                             \
+  X(cudaDevAttrConcurrentKernels, 31, concurrentKernels)                           \
+  X(cudaDevAttrMemoryClockRate, 36, memoryClockRate)                               \
+  X(cudaDevAttrGlobalMemoryBusWidth, 37, memoryBusWidth)                           \
+  X(cudaDevAttrL2CacheSize, 38, l2CacheSize)                                       \
+  X(cudaDevAttrMaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor)       \
+  X(cudaDevAttrAsyncEngineCount, 40, asyncEngineCount)                             \
+  X(cudaDevAttrUnifiedAddressing, 41, unifiedAddressing)                           \
+  X(cudaDevAttrComputeCapabilityMajor, 75, major)                                  \
+  X(cudaDevAttrComputeCapabilityMinor, 76, minor)                                  \
+  X(cudaDevAttrMaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor)   \
+  X(cudaDevAttrMaxRegistersPerMultiprocessor, 82, regsPerMultiprocessor)           \
+  X(cudaDevAttrManagedMemory, 83, managedMemory)                                   \
+  X(cudaDevAttrPageableMemoryAccess, 88, pageableMemoryAccess)                     \
+  X(cudaDevAttrConcurrentManagedAccess, 89, concurrentManagedAccess)               \
+  X(cudaDevAttrCooperativeLaunch, 95, cooperativeLaunch)                           \
+  X(cudaDevAttrMaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)           \
+  X(cudaDevAttrMaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)        \
+  X(cudaDevAttrMemoryPoolsSupported, 115, memoryPoolsSupported)
+// clang-format on
+enum cudaDeviceAttr { SIM_DEVICE_ATTRIBUTES(SIM_ENUMERATOR) };
+
+struct cudaDeviceProp {
+  char name[256];
+  int major, minor, multiProcessorCount, warpSize;
+  size_t totalGlobalMem, totalConstMem, memPitch;
+  size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
+  int regsPerBlock, regsPerMultiprocessor;
+  int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor;
+  int maxThreadsDim[3], maxGridSize[3];
+  int clockRate, memoryClockRate, memoryBusWidth, l2CacheSize, asyncEngineCount;
+  int deviceOverlap, concurrentKernels, canMapHostMemory, unifiedAddressing, managedMemory;
+  int concurrentManagedAccess, memoryPoolsSupported;
+  int integrated, pageableMemoryAccess, cooperativeLaunch, ECCEnabled;
+  int pciBusID, pciDeviceID, pciDomainID;
+};
+
+struct cudaFuncAttributes {
+  size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
+  int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, maxDynamicSharedSizeBytes;
+};
+
+struct cudaPointerAttributes {
+  cudaMemoryType type;
+  int device;
+  void *devicePointer, *hostPointer;
+};
+
+struct cudaMemLocation {
+  cudaMemLocationType type;
+  int id;
+};

@@ -1,0 +1,171 @@
+#include "simulator/memory/memory.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "simulator/memory/addresses.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+// Freed allocations are remembered, so that a stale pointer is recognised.
+constexpr std::size_t kRememberedFrees = 4096;
+// Address space left empty on both sides of pinned and managed memory.
+constexpr u64 kHostGap = 1 << 16;
+
+[[noreturn]] void outOfMemory() { throw Fault{cudaErrorMemoryAllocation}; }
+
+u8* mapForHost(u64 size) {
+  void* mapping = mmap(nullptr, size + 2 * kHostGap, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) outOfMemory();
+  u8* bytes = static_cast<u8*>(mapping) + kHostGap;
+  if (mprotect(bytes, size, PROT_READ | PROT_WRITE) == 0) return bytes;
+  munmap(mapping, size + 2 * kHostGap);
+  outOfMemory();
+}
+
+u64 distance(Range range, u64 address) {
+  if (range.contains(address)) return 0;
+  return address < range.begin ? range.begin - address : address - range.end + 1;
+}
+
+}  // namespace
+
+bool hostHasMapped(Range range) {
+  const u64 page = range.begin - range.begin % pageBytes();
+  return !range.empty() && msync(pointerTo(page), range.end - page, MS_ASYNC) == 0;
+}
+
+u64 pageBytes() {
+  static const u64 bytes = sysconf(_SC_PAGESIZE);
+  return bytes;
+}
+
+std::string Allocation::describe(LineId seenFrom) const {
+  if (!name.empty()) return fmt::format("the {}-byte variable '{}'", range.size(), name);
+  const char* adjective = sort == Managed ? "managed " : hostCanReach() ? "pinned " : "";
+  const LineId line = madeAt.line();
+  if (line == kNoLine) return fmt::format("a {}-byte {}allocation", range.size(), adjective);
+  return fmt::format("the {}-byte {}allocation from {}", range.size(), adjective,
+                     describeLine(line, seenFrom));
+}
+
+Memory::~Memory() {
+  while (!allocations_.empty()) forget(allocations_.begin()->first);
+}
+
+u64 Memory::nextDeviceAddress(u64 size) {
+  const u64 span = roundUp(size + 2 * kDeviceGap, kDeviceGap);
+  for (u64 tried = 0; tried < kDeviceWindow.size(); tried += kDeviceGap, cursor_ += kDeviceGap) {
+    if (cursor_ + span > kDeviceWindow.size()) cursor_ = 0;
+    const u64 begin = kDeviceWindow.begin + cursor_;
+    if (overlapsAny({begin, begin + span})) continue;
+    cursor_ += span - kDeviceGap;
+    return begin + kDeviceGap;
+  }
+  outOfMemory();
+}
+
+Allocation& Memory::allocate(Allocation::Sort sort, u64 size) {
+  Allocation made{sort};
+  u64& used = used_[made.hostCanReach()];
+  if (size > kDeviceBytes - used) outOfMemory();
+  const u64 begin = made.hostCanReach() ? addressOf(mapForHost(size)) : nextDeviceAddress(size);
+  made.range = {begin, begin + size};
+  if (made.hostCanReach()) {
+    made.bytes = pointerTo(begin);
+  } else {
+    // Large blocks come from calloc untouched, so only the pages that are used cost memory.
+    made.bytes = static_cast<u8*>(std::calloc(size + 1, sort == Allocation::Device ? 2 : 1));
+    if (made.bytes == nullptr) outOfMemory();
+    if (sort == Allocation::Device) made.state = made.bytes + size;
+  }
+  used += size;
+  return allocations_[begin] = made;
+}
+
+Allocation& Memory::adopt(Range range) {
+  return allocations_[range.begin] = {Allocation::Registered, range, pointerTo(range.begin)};
+}
+
+void Memory::free(Allocation& allocation, const CallSite& site) {
+  if (allocation.sort == Allocation::Registered) return forget(allocation.range.begin);
+  if (allocation.hostCanReach()) {
+    madvise(allocation.bytes, allocation.range.size(), MADV_DONTNEED);
+    mprotect(allocation.bytes, allocation.range.size(), PROT_NONE);
+  } else {
+    std::free(allocation.bytes);
+  }
+  used_[allocation.hostCanReach()] -= allocation.range.size();
+  allocation.bytes = allocation.state = nullptr;
+  allocation.isFreed = true;
+  allocation.freedAt = site;
+  freed_.push_back(allocation.range.begin);
+  if (freed_.size() <= kRememberedFrees) return;
+  forget(freed_.front());
+  freed_.pop_front();
+}
+
+void Memory::forget(u64 begin) {
+  const auto node = allocations_.extract(begin);
+  const Allocation& allocation = node.mapped();
+  if (!allocation.hostCanReach()) {
+    std::free(allocation.bytes);
+  } else if (allocation.sort != Allocation::Registered) {
+    munmap(pointerTo(begin - kHostGap), allocation.range.size() + 2 * kHostGap);
+  }
+}
+
+Allocation* Memory::near(u64 address) {
+  Allocation* nearest = nullptr;
+  u64 least = kDeviceWindow.contains(address) ? kDeviceWindow.size() : kHostGap;
+  const auto consider = [&](Allocation& candidate) {
+    const u64 away = distance(candidate.range, address);
+    // What lies beside registered memory is the host's own.
+    if (away >= least || (away > 0 && candidate.sort == Allocation::Registered)) return;
+    nearest = &candidate;
+    least = away;
+  };
+  const auto after = allocations_.upper_bound(address);
+  if (after != allocations_.begin()) consider(std::prev(after)->second);
+  if (after != allocations_.end()) consider(after->second);
+  return nearest;
+}
+
+Allocation* Memory::at(u64 address) {
+  Allocation* found = near(address);
+  return found && !found->isFreed && found->range.contains(address) ? found : nullptr;
+}
+
+bool Memory::overlapsAny(Range range) const {
+  const auto after = allocations_.lower_bound(range.end);
+  return after != allocations_.begin() && std::prev(after)->second.range.end > range.begin;
+}
+
+std::string describeBytes(i64 offset, u64 size, const std::string& owner) {
+  if (size == 1) return fmt::format("byte {} of {}", offset, owner);
+  return fmt::format("bytes {} to {} of {}", offset, static_cast<i64>(offset + size - 1), owner);
+}
+
+Fault strayAccess(Memory& memory, u64 address, u64 size, const std::string& action, LineId line) {
+  Kind kind = Kind::OutOfBounds;
+  std::string what;
+  if (const Allocation* allocation = memory.near(address)) {
+    what = describeBytes(address - allocation->range.begin, size, allocation->describe(line));
+    if (allocation->isFreed && distance(allocation->range, address) < kHostGap) {
+      kind = Kind::UseAfterFree;
+      what += ", which was freed at " + describeLine(allocation->freedAt.line(), line);
+    }
+  } else if (hostHasMapped({address, address + 1})) {
+    kind = Kind::WrongMemorySpace;
+    what = "ordinary host memory, which the device cannot reach";
+  } else {
+    what = address < kDeviceGap ? "through a null pointer" : "through a pointer that leads nowhere";
+  }
+  return {cudaErrorIllegalAddress, {kind, line, fmt::format("{} {}.", action, what)}};
+}
+
+}  // namespace warpwise::sim

@@ -1,0 +1,86 @@
+// The allocations that kernels and copies can reach, living and freed.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "simulator/base/call_site.hpp"
+#include "simulator/base/findings.hpp"
+
+namespace warpwise::sim {
+
+constexpr u64 kDeviceBytes = u64{4} << 30;
+
+// One byte of state stands beside each byte of memory. Higher values belong to analysis/undefined.
+constexpr u8 kUnwritten = 0, kWritten = 1;
+
+// The host's page size.
+u64 pageBytes();
+// Whether the process has memory at every address of a range.
+bool hostHasMapped(Range range);
+
+struct Allocation {
+  enum Sort : u8 { Device, Variable, Constant, Pinned, Managed, Registered };
+
+  Sort sort = Device;
+  Range range;
+  u8* bytes = nullptr;
+  u8* state = nullptr;  // null where everything counts as written
+  std::string name;     // of a variable
+  bool isPitched = false;
+  bool isFreed = false;
+  CallSite madeAt, freedAt;
+
+  bool hostCanReach() const { return sort >= Pinned; }
+  u8* bytesAt(u64 address) const { return bytes + (address - range.begin); }
+  u8* stateAt(u64 address) const { return state ? state + (address - range.begin) : nullptr; }
+  std::string describe(LineId seenFrom) const;
+};
+
+class Memory {
+ public:
+  Memory() = default;
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory();
+
+  // Throws a Fault when the card, or the machine, has no room.
+  Allocation& allocate(Allocation::Sort sort, u64 size);
+  // Makes memory that the host owns reachable from the device.
+  Allocation& adopt(Range range);
+  void free(Allocation& allocation, const CallSite& site);
+
+  // The allocation, perhaps freed, that an address is in or has strayed from; null if none.
+  Allocation* near(u64 address);
+  // The living allocation that holds an address; null if none.
+  Allocation* at(u64 address);
+  bool overlapsAny(Range range) const;
+
+  template <typename Visit>
+  void forEachLiving(Visit visit) {
+    for (auto& [begin, allocation] : allocations_) {
+      if (!allocation.isFreed) visit(allocation);
+    }
+  }
+  u64 deviceBytesUsed() const { return used_[0]; }
+
+ private:
+  u64 nextDeviceAddress(u64 size);
+  void forget(u64 begin);
+
+  std::map<u64, Allocation> allocations_;
+  std::deque<u64> freed_;  // oldest first
+  u64 cursor_ = 0;
+  std::array<u64, 2> used_{};  // on the device, and on the host
+};
+
+// "bytes 4000 to 4003 of ...", for an access that starts `offset` bytes into something.
+std::string describeBytes(i64 offset, u64 size, const std::string& owner);
+
+// The fault for device work that touches an address outside every living allocation.
+// `action` starts the sentence: "thread 3 of block 0 reads".
+Fault strayAccess(Memory& memory, u64 address, u64 size, const std::string& action, LineId line);
+
+}  // namespace warpwise::sim

@@ -1,0 +1,206 @@
+// The runtime calls that allocate, free and describe memory.
+#include <fmt/core.h>
+
+#include "simulator/runtime/context.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+constexpr u64 kPitchAlignment = 512;
+
+// As on a card, no bytes give a null pointer and no error.
+Allocation* allocate(Context& context, void** pointer, Allocation::Sort sort, u64 bytes) {
+  resultAt(pointer) = nullptr;
+  if (bytes == 0) return nullptr;
+  Allocation& allocation = context.memory.allocate(sort, bytes);
+  allocation.madeAt = CallSite::here();
+  *pointer = pointerTo(allocation.range.begin);
+  return &allocation;
+}
+
+cudaError_t allocateNow(void** pointer, Allocation::Sort sort, u64 bytes) {
+  return runtimeCall([&](Context& context) {
+    refuseDuringCapture(context);
+    allocate(context, pointer, sort, bytes);
+  });
+}
+
+Allocation& findFreeable(Context& context, void* pointer, bool isFreeHost) {
+  const auto refusal = [](Kind kind, const std::string& message, const char* cure = nullptr) {
+    return Fault{cudaErrorInvalidValue, {.kind = kind, .message = message, .cure = cure}};
+  };
+  const char* pairing =
+      "Free what cudaMalloc returned with cudaFree, what cudaMallocHost returned with "
+      "cudaFreeHost, and nothing else with either.";
+  Allocation* allocation = context.memory.near(addressOf(pointer));
+  if (allocation == nullptr)
+    throw refusal(Kind::WrongMemorySpace, "This frees a pointer that CUDA did not allocate.",
+                  pairing);
+  const bool isRightSort = isFreeHost ? allocation->sort == Allocation::Pinned
+                                      : allocation->sort == Allocation::Device ||
+                                            allocation->sort == Allocation::Managed;
+  const bool isStart = allocation->range.begin == addressOf(pointer);
+  if (isRightSort && isStart && !allocation->isFreed) return *allocation;
+
+  const LineId line = CallSite::here().line();
+  const std::string what = allocation->describe(line);
+  if (allocation->isFreed) {
+    throw refusal(Kind::UseAfterFree,
+                  fmt::format("This frees {}, which was already freed at {}.", what,
+                              describeLine(allocation->freedAt.line(), line)));
+  }
+  if (!isStart)
+    throw refusal(Kind::OutOfBounds,
+                  fmt::format("This frees a pointer that is not the start of {}.", what), pairing);
+  throw refusal(Kind::WrongMemorySpace, fmt::format("This is the wrong call to free {}.", what),
+                pairing);
+}
+
+// Freeing waits for the whole device.
+cudaError_t freeNow(void* pointer, bool isFreeHost) {
+  return runtimeCall([&](Context& context) {
+    if (pointer == nullptr) return;
+    refuseDuringCapture(context);
+    context.scheduler.waitForAll();
+    context.memory.free(findFreeable(context, pointer, isFreeHost), CallSite::here());
+  });
+}
+
+Stream& streamOutsideGraphs(Context& context, cudaStream_t handle) {
+  Stream& stream = context.stream(handle);
+  if (!stream.capture) return stream;
+  throw Fault{cudaErrorNotSupported,
+              {Kind::Unsupported, kNoLine, "needs a real GPU: allocation inside a graph"}};
+}
+
+// To other streams, a stream-ordered allocation or free is like a write of every byte.
+Work writeOfWhole(Work::Sort sort, const char* name, Range range) {
+  return {sort, name, [range](const Work&) {
+            return std::vector<Touch>{{range, AccessKind::Write}};
+          }};
+}
+
+cudaError_t hintAboutManaged(const void* pointer, u64 bytes, int device) {
+  return runtimeCall([&](Context& context) {
+    const Allocation* allocation = context.memory.at(addressOf(pointer));
+    require(allocation && allocation->sort == Allocation::Managed &&
+            bytes <= allocation->range.end - addressOf(pointer));
+    require(device == 0 || device == cudaCpuDeviceId, cudaErrorInvalidDevice);
+  });
+}
+
+}  // namespace
+}  // namespace warpwise::sim
+
+using namespace warpwise::sim;
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+  return allocateNow(pointer, Allocation::Device, bytes);
+}
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned) {
+  return allocateNow(pointer, Allocation::Managed, bytes);
+}
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
+  return cudaHostAlloc(pointer, bytes, 0);
+}
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned) {
+  return allocateNow(pointer, Allocation::Pinned, bytes);
+}
+cudaError_t cudaFree(void* pointer) { return freeNow(pointer, false); }
+cudaError_t cudaFreeHost(void* pointer) { return freeNow(pointer, true); }
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
+  return runtimeCall([&](Context& context) {
+    refuseDuringCapture(context);
+    require(width < kDeviceBytes && height < kDeviceBytes, cudaErrorMemoryAllocation);
+    resultAt(pitch) = roundUp(width, kPitchAlignment);
+    if (Allocation* made = allocate(context, pointer, Allocation::Device, *pitch * height))
+      made->isPitched = true;
+  });
+}
+
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t handle) {
+  return runtimeCall([&](Context& context) {
+    Stream& stream = streamOutsideGraphs(context, handle);
+    if (const Allocation* made = allocate(context, pointer, Allocation::Device, bytes)) {
+      submit(context, stream, writeOfWhole(Work::Other, "cudaMallocAsync", made->range));
+    }
+  });
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
+  return runtimeCall([&](Context& context) {
+    if (pointer == nullptr) return;
+    Allocation& allocation = findFreeable(context, pointer, false);
+    submit(context, streamOutsideGraphs(context, handle),
+           writeOfWhole(Work::Free, "cudaFreeAsync", allocation.range));
+    context.memory.free(allocation, CallSite::here());
+  });
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
+  return runtimeCall([&](Context& context) {
+    const Range range{addressOf(pointer), addressOf(pointer) + bytes};
+    require(hostHasMapped(range));
+    require(!context.memory.overlapsAny(range), cudaErrorHostMemoryAlreadyRegistered);
+    context.memory.adopt(range).madeAt = CallSite::here();
+  });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+  return runtimeCall([&](Context& context) {
+    Allocation* allocation = context.memory.at(addressOf(pointer));
+    require(allocation && allocation->sort == Allocation::Registered && allocation->name.empty(),
+            cudaErrorHostMemoryNotRegistered);
+    context.scheduler.waitForAll();
+    context.memory.free(*allocation, {});
+  });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned) {
+  return runtimeCall([&](Context& context) {
+    const Allocation* allocation = context.memory.at(addressOf(host));
+    require(allocation && allocation->hostCanReach());
+    resultAt(device) = host;
+  });
+}
+
+cudaError_t cudaMemGetInfo(size_t* available, size_t* total) {
+  return runtimeCall([&](Context& context) {
+    resultAt(available) = kDeviceBytes - context.memory.deviceBytesUsed();
+    resultAt(total) = kDeviceBytes;
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return runtimeCall([&](Context& context) {
+    const Allocation* allocation = context.memory.at(addressOf(pointer));
+    void* same = pointerTo(addressOf(pointer));
+    if (allocation == nullptr)
+      resultAt(attributes) = {cudaMemoryTypeUnregistered, -2, nullptr, same};
+    else if (!allocation->hostCanReach())
+      resultAt(attributes) = {cudaMemoryTypeDevice, 0, same, nullptr};
+    else
+      resultAt(attributes) = {
+          allocation->sort == Allocation::Managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0,
+          same, same};
+  });
+}
+
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, cudaStream_t) {
+  return hintAboutManaged(pointer, bytes, device);
+}
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise, int device) {
+  return hintAboutManaged(pointer, bytes, device);
+}
+
+cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
+  return runtimeCall([&](Context& context) {
+    resultAt(pointer) = pointerTo(context.modules.variable(symbol).range.begin);
+  });
+}
+
+cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
+  return runtimeCall(
+      [&](Context& context) { resultAt(bytes) = context.modules.variable(symbol).range.size(); });
+}

@@ -1,0 +1,254 @@
+// Copies and fills: their checks, their effects, and how long each keeps the host waiting.
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "simulator/analysis/undefined.hpp"
+#include "simulator/memory/addresses.hpp"
+#include "simulator/runtime/context.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+[[noreturn]] void refuse(const std::string& message, cudaError_t error = cudaErrorInvalidValue,
+                         Kind kind = Kind::BadCopy) {
+  throw Fault{error, {kind, kNoLine, message}};
+}
+
+// One end of a copy, checked against the allocations as they are now.
+class End {
+ public:
+  End(Memory& memory, const std::string& name, AccessKind kind, const void* pointer, u64 pitch,
+      u64 width, u64 rows)
+      : kind_(kind), pitch_(pitch), width_(width), rows_(rows) {
+    if (width > pitch) {
+      refuse(fmt::format("{} has rows of {} bytes, but a pitch of only {}.", name, width, pitch),
+             cudaErrorInvalidPitchValue);
+    }
+    const u64 address = addressOf(pointer);
+    const u64 span = std::min<__uint128_t>(__uint128_t{pitch} * (rows - 1) + width, INT64_MAX);
+    range_ = {address, address + span};
+    allocation_ = memory.at(address);
+    // Pageable memory may begin with a stretch that happens to be registered.
+    if (allocation_ && allocation_->sort == Allocation::Registered &&
+        span > allocation_->range.end - address)
+      allocation_ = nullptr;
+    const Allocation* nearest = memory.near(address);
+    const bool isHosts = !allocation_ && (!nearest || nearest->sort == Allocation::Registered);
+    if (isHosts ? hostHasMapped(range_) : allocation_ && span <= allocation_->range.end - address)
+      return;
+
+    const std::string action = fmt::format("{} {}", name, verbOf(kind));
+    if (isHosts && hostHasMapped({address, address + 1}))
+      refuse(fmt::format("{} {} bytes of host memory, more than there is at that address.", action,
+                         span));
+    const Problem problem =
+        strayAccess(memory, address, span, action, CallSite::here().line()).problem;
+    refuse(problem.message, cudaErrorInvalidValue,
+           problem.kind == Kind::UseAfterFree ? problem.kind : Kind::BadCopy);
+  }
+
+  bool isPageable() const { return allocation_ == nullptr; }
+  bool isDeviceOnly() const { return allocation_ && !allocation_->hostCanReach(); }
+  bool isManaged() const { return allocation_ && allocation_->sort == Allocation::Managed; }
+
+  u8* row(u64 index) const {
+    return isPageable() ? pointerTo(addressAt(index)) : allocation_->bytesAt(addressAt(index));
+  }
+  u8* rowState(u64 index) const {
+    return isPageable() ? nullptr : allocation_->stateAt(addressAt(index));
+  }
+
+  // Pageable memory is staged at once, so it is never in flight.
+  void open(const Scheduler& scheduler, std::vector<Touch>& touches) const {
+    if (isPageable()) return;
+    scheduler.unguard(range_);
+    touchRows(touches, kind_, range_.begin, pitch_, width_, rows_);
+  }
+
+ private:
+  u64 addressAt(u64 row) const { return range_.begin + row * pitch_; }
+
+  AccessKind kind_;
+  u64 pitch_, width_, rows_;
+  Range range_;
+  Allocation* allocation_ = nullptr;
+};
+
+struct Ends {
+  End to, from;
+  Ends(Memory& memory, const std::string& name, const Copy& copy)
+      : to(memory, name, AccessKind::Write, copy.to, copy.toPitch, copy.width, copy.rows),
+        from(memory, name, AccessKind::Read, copy.from, copy.fromPitch, copy.width, copy.rows) {}
+};
+
+std::vector<Touch> perform(Context& context, const Work& work, const Copy& copy) {
+  const auto [to, from] = Ends(context.memory, work.name, copy);
+  std::vector<Touch> touches;
+  from.open(context.scheduler, touches);
+  to.open(context.scheduler, touches);
+  for (u64 row = 0; row < copy.rows; ++row) {
+    std::memmove(to.row(row), from.row(row), copy.width);
+    u8 *toState = to.rowState(row), *fromState = from.rowState(row);
+    if (toState && fromState)
+      std::memmove(toState, fromState, copy.width);
+    else if (toState)
+      std::memset(toState, kWritten, copy.width);
+    else if (fromState)
+      checkDownload(fromState, copy.width, work.site);
+  }
+  return touches;
+}
+
+// Returns whether an end is on the device. Pinned and managed memory may stand on either side.
+bool checkSide(const char* name, const End& end, const char* role, cudaMemcpyKind kind,
+               bool saysDevice) {
+  if (kind == cudaMemcpyDefault) return end.isDeviceOnly() || end.isManaged();
+  if (saysDevice ? end.isPageable() : end.isDeviceOnly()) {
+    refuse(fmt::format("{} is told that its {} is on the {}, but it is on the {}.", name, role,
+                       saysDevice ? "device" : "host", saysDevice ? "host" : "device"));
+  }
+  return saysDevice;
+}
+
+void issueCopy(Context& context, const char* name, const Copy& copy, cudaStream_t handle,
+               bool isAsync) {
+  Stream& stream = context.stream(handle);
+  if (copy.kind > cudaMemcpyDefault)
+    refuse(fmt::format("{} is given no valid direction.", name), cudaErrorInvalidMemcpyDirection);
+  if (copy.width == 0 || copy.rows == 0) return;
+  const auto [to, from] = Ends(context.memory, name, copy);
+  const bool toDevice =
+      checkSide(name, to, "destination", copy.kind,
+                copy.kind == cudaMemcpyHostToDevice || copy.kind == cudaMemcpyDeviceToDevice);
+  const bool fromDevice =
+      checkSide(name, from, "source", copy.kind,
+                copy.kind == cudaMemcpyDeviceToHost || copy.kind == cudaMemcpyDeviceToDevice);
+  const Work::Sort sort = toDevice ? (fromDevice ? Work::DeviceCopy : Work::Upload)
+                                   : (fromDevice ? Work::Download : Work::Other);
+  const bool isPinned = toDevice != fromDevice && !to.isPageable() && !from.isPageable();
+  submit(context, stream,
+         {sort, name, [&context, copy](const Work& work) { return perform(context, work, copy); },
+          copy.width * copy.rows, isPinned});
+
+  // Even cudaMemcpy returns early from a copy within the device, and even cudaMemcpyAsync waits
+  // for one that ends in pageable memory.
+  const bool waits =
+      isAsync ? to.isPageable() || sort == Work::Other : !to.isDeviceOnly() || !from.isDeviceOnly();
+  if (waits && !stream.capture) synchronize(context, stream);
+}
+
+cudaError_t copyCall(const char* name, const Copy& copy, cudaStream_t stream, bool isAsync) {
+  return runtimeCall([&](Context& context) { issueCopy(context, name, copy, stream, isAsync); });
+}
+
+Copy flat(void* to, const void* from, u64 bytes, cudaMemcpyKind kind) {
+  return {to, bytes, from, bytes, bytes, 1, kind};
+}
+
+// `copy` has null for the end that is the symbol.
+cudaError_t symbolCall(const char* name, const void* symbol, u64 offset, bool isTarget, Copy copy,
+                       cudaStream_t stream, bool isAsync) {
+  return runtimeCall([&](Context& context) {
+    void* address =
+        pointerTo(context.modules.variable(symbol).range.begin + std::min(offset, kDeviceGap / 2));
+    if (isTarget)
+      copy.to = address;
+    else
+      copy.from = address;
+    issueCopy(context, name, copy, stream, isAsync);
+  });
+}
+
+cudaError_t fillCall(const char* name, void* pointer, u64 pitch, int value, u64 width, u64 rows,
+                     cudaStream_t handle, bool isAsync) {
+  return runtimeCall([&](Context& context) {
+    Stream& stream = context.stream(handle);
+    if (width == 0 || rows == 0) return;
+    const auto target = [=, &context] {
+      return End(context.memory, name, AccessKind::Write, pointer, pitch, width, rows);
+    };
+    const End checked = target();
+    if (checked.isPageable()) refuse(fmt::format("{} is given ordinary host memory.", name));
+    const auto fill = [=, &context](const Work&) {
+      const End to = target();
+      std::vector<Touch> touches;
+      to.open(context.scheduler, touches);
+      for (u64 row = 0; row < rows; ++row) {
+        std::memset(to.row(row), value, width);
+        if (u8* state = to.rowState(row)) std::memset(state, kWritten, width);
+      }
+      return touches;
+    };
+    submit(context, stream, {Work::Memset, name, fill, width * rows});
+    if (!isAsync && !checked.isDeviceOnly()) synchronize(context, stream);
+  });
+}
+
+}  // namespace
+
+void copyAndWait(Context& context, const char* name, const Copy& copy) {
+  issueCopy(context, name, copy, nullptr, false);
+}
+
+void touchRows(std::vector<Touch>& touches, AccessKind kind, u64 address, u64 pitch, u64 width,
+               u64 rows) {
+  if (pitch <= width)
+    return touches.push_back({{address, address + pitch * (rows - 1) + width}, kind});
+  for (u64 row = 0; row < rows; ++row)
+    touches.push_back({{address + row * pitch, address + row * pitch + width}, kind});
+}
+
+}  // namespace warpwise::sim
+
+using namespace warpwise::sim;
+
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return copyCall(__func__, flat(to, from, bytes, kind), nullptr, false);
+}
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+  return copyCall(__func__, flat(to, from, bytes, kind), stream, true);
+}
+cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width,
+                         size_t height, cudaMemcpyKind kind) {
+  return copyCall(__func__, {to, toPitch, from, fromPitch, width, height, kind}, nullptr, false);
+}
+cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t fromPitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+  return copyCall(__func__, {to, toPitch, from, fromPitch, width, height, kind}, stream, true);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
+                               cudaMemcpyKind kind) {
+  return symbolCall(__func__, symbol, offset, true, flat(nullptr, from, bytes, kind), nullptr,
+                    false);
+}
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
+                                 cudaMemcpyKind kind) {
+  return symbolCall(__func__, symbol, offset, false, flat(to, nullptr, bytes, kind), nullptr,
+                    false);
+}
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+  return symbolCall(__func__, symbol, offset, true, flat(nullptr, from, bytes, kind), stream, true);
+}
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
+  return symbolCall(__func__, symbol, offset, false, flat(to, nullptr, bytes, kind), stream, true);
+}
+
+cudaError_t cudaMemset(void* to, int value, size_t bytes) {
+  return fillCall(__func__, to, bytes, value, bytes, 1, nullptr, false);
+}
+cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
+  return fillCall(__func__, to, bytes, value, bytes, 1, stream, true);
+}
+cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
+  return fillCall(__func__, to, pitch, value, width, height, nullptr, false);
+}
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+  return fillCall(__func__, to, pitch, value, width, height, stream, true);
+}

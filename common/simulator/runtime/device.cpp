@@ -1,0 +1,186 @@
+// The context, errors, and what the device says of itself.
+#include <cstring>
+#include <utility>
+
+#include "simulator/runtime/context.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+thread_local cudaError_t lastError = cudaSuccess;
+std::array<std::size_t, 3> limits{1024, 8 << 20, 8 << 20};  // by cudaLimit
+
+cudaError_t requireDevice(int device) {
+  return runtimeCall([&](Context&) { require(device == 0, cudaErrorInvalidDevice); });
+}
+
+template <typename T>
+cudaError_t answer(T* result, T value) {
+  return runtimeCall([&](Context&) { resultAt(result) = value; });
+}
+
+}  // namespace
+
+Context& context() {
+  static auto* only = new Context;
+  return *only;
+}
+
+Stream& Context::stream(cudaStream_t handle) {
+  if (handle == nullptr || addressOf(handle) == 1) return scheduler.legacy();
+  if (addressOf(handle) != 2) return *streams[handle];
+  thread_local Stream& perThread = scheduler.newStream(true);
+  return perThread;
+}
+
+cudaError_t runtimeCall(const CallBody& body, const CallSite* site) {
+  const cudaError_t error = quietCall(body, site);
+  if (error != cudaSuccess) lastError = error;
+  return error;
+}
+
+cudaError_t quietCall(const CallBody& body, const CallSite* site) {
+  Context& state = context();
+  const std::lock_guard lock(state.mutex);
+  try {
+    require(state.scheduler.stickyError == cudaSuccess, state.scheduler.stickyError);
+    body(state);
+    return cudaSuccess;
+  } catch (Fault& fault) {
+    if (!fault.problem.message.empty()) {
+      fault.problem.line = (site ? *site : CallSite::here()).line();
+      findings().add(fault.problem);
+    }
+    return fault.error;
+  }
+}
+
+// An A100's limits, but few multiprocessors, so that a grid sized to fill the card stays small.
+const cudaDeviceProp& deviceProperties() {
+  static constexpr cudaDeviceProp kProperties{.name = "Warpwise simulator",
+                                              .major = 8,
+                                              .minor = 0,
+                                              .multiProcessorCount = 4,
+                                              .warpSize = kWarpSize,
+                                              .totalGlobalMem = kDeviceBytes,
+                                              .totalConstMem = 64 << 10,
+                                              .memPitch = INT32_MAX,
+                                              .sharedMemPerBlock = 48 << 10,
+                                              .sharedMemPerBlockOptin = 163 << 10,
+                                              .sharedMemPerMultiprocessor = 164 << 10,
+                                              .regsPerBlock = 1 << 16,
+                                              .regsPerMultiprocessor = 1 << 16,
+                                              .maxThreadsPerBlock = 1024,
+                                              .maxThreadsPerMultiProcessor = 2048,
+                                              .maxBlocksPerMultiProcessor = 32,
+                                              .maxThreadsDim = {1024, 1024, 64},
+                                              .maxGridSize = {INT32_MAX, 65535, 65535},
+                                              .clockRate = 1'000'000,
+                                              .memoryClockRate = 1'000'000,
+                                              .memoryBusWidth = 256,
+                                              .l2CacheSize = 1 << 20,
+                                              .asyncEngineCount = 2,
+                                              .deviceOverlap = 1,
+                                              .concurrentKernels = 1,
+                                              .canMapHostMemory = 1,
+                                              .unifiedAddressing = 1,
+                                              .managedMemory = 1,
+                                              .concurrentManagedAccess = 1,
+                                              .memoryPoolsSupported = 1};
+  return kProperties;
+}
+
+}  // namespace warpwise::sim
+
+using namespace warpwise::sim;
+
+void warpwiseCountWork(bool on) {
+  const std::lock_guard lock(context().mutex);
+  context().scheduler.isCounting = on;
+}
+
+cudaError_t cudaPeekAtLastError() {
+  runtimeCall([](Context&) {});  // brings back a sticky error
+  return lastError;
+}
+
+cudaError_t cudaGetLastError() {
+  cudaPeekAtLastError();
+  return std::exchange(lastError, cudaSuccess);
+}
+
+const char* cudaGetErrorName(cudaError_t error) {
+  switch (error) { SIM_CUDA_ERRORS(SIM_NAME_CASE) }
+  return "unrecognized error code";
+}
+
+const char* cudaGetErrorString(cudaError_t error) {
+  switch (error) { SIM_CUDA_ERRORS(SIM_DESCRIPTION_CASE) }
+  return "unrecognized error code";
+}
+
+cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
+cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
+cudaError_t cudaSetDevice(int device) { return requireDevice(device); }
+cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }
+cudaError_t cudaRuntimeGetVersion(int* version) { return answer(version, CUDART_VERSION); }
+
+// These only tune a card's speed.
+cudaError_t cudaSetDeviceFlags(unsigned) { return requireDevice(0); }
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return requireDevice(0); }
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  return device == 0 ? answer(properties, deviceProperties()) : requireDevice(device);
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  if (device != 0) return requireDevice(device);
+#define ANSWER(name, number, field) \
+  case name:                        \
+    return answer(value, static_cast<int>(deviceProperties().field));
+  switch (attribute) { SIM_DEVICE_ATTRIBUTES(ANSWER) }
+  return runtimeCall([](Context&) { require(false); });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return runtimeCall([&](Context&) {
+    require(limit < limits.size());
+    limits[limit] = value;
+  });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return runtimeCall([&](Context&) {
+    require(limit < limits.size());
+    resultAt(value) = limits[limit];
+  });
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  return runtimeCall([&](Context&) {
+    if (least != nullptr) *least = 0;
+    if (greatest != nullptr) *greatest = -5;
+  });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return runtimeCall([](Context& context) {
+    refuseDuringCapture(context);
+    context.scheduler.waitForAll();
+  });
+}
+
+cudaError_t cudaDeviceReset() {
+  const std::lock_guard lock(context().mutex);
+  context().scheduler.forgetErrors();
+  lastError = cudaSuccess;
+  return runtimeCall([](Context& context) {
+    context.scheduler.waitForAll();
+    std::vector<Allocation*> owned;
+    context.memory.forEachLiving([&](Allocation& allocation) {
+      if (allocation.name.empty()) owned.push_back(&allocation);
+    });
+    const CallSite here = CallSite::here();
+    for (Allocation* allocation : owned) context.memory.free(*allocation, here);
+  });
+}

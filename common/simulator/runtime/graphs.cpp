@@ -1,0 +1,183 @@
+#include "simulator/runtime/graphs.hpp"
+
+namespace warpwise::sim {
+namespace {
+
+struct RunnableGraph {
+  Graph graph;
+  std::vector<Stream*> branches;  // the streams that run all branches but the first
+  Clock lastRun;                  // runs of one graph never overlap
+};
+
+auto& graphs() {
+  static auto* table = new HandleTable<cudaGraph_t, Graph>;
+  return *table;
+}
+
+auto& runnables() {
+  static auto* table = new HandleTable<cudaGraphExec_t, RunnableGraph>;
+  return *table;
+}
+
+// Whether every node comes before the end of the stream on which the capture began.
+bool isJoined(const Capture& capture) {
+  std::vector<bool> reached(capture.graph.size());
+  for (const u32 node : capture.members.front()->captureTail) reached[node] = true;
+  for (std::size_t node = reached.size(); node-- > 0;) {
+    if (!reached[node]) return false;
+    for (const u32 earlier : capture.graph[node].after) reached[earlier] = true;
+  }
+  return true;
+}
+
+void replay(Scheduler& scheduler, RunnableGraph& runnable, Stream& stream) {
+  scheduler.follow(stream, runnable.lastRun);
+  const Clock start = scheduler.mark(stream);
+  std::vector<Clock> done;
+  done.reserve(runnable.graph.size());
+  for (const GraphNode& node : runnable.graph) {
+    while (runnable.branches.size() < node.branch)
+      runnable.branches.push_back(&scheduler.newStream(false));
+    Stream& branch = node.branch == 0 ? stream : *runnable.branches[node.branch - 1];
+    scheduler.follow(branch, start);
+    for (const u32 earlier : node.after) scheduler.follow(branch, done[earlier]);
+    scheduler.run(branch, node.work);
+    done.push_back(branch.clock);
+  }
+  for (const Stream* branch : runnable.branches) scheduler.follow(stream, branch->clock);
+  runnable.lastRun = stream.clock;
+}
+
+}  // namespace
+
+void breakCapture(Capture& capture, cudaError_t error, const char* why) {
+  capture.isBroken = true;
+  throw Fault{error,
+              {.kind = Kind::BadLaunch,
+               .message = why,
+               .cure = "During a capture, make only asynchronous calls, on the captured stream or "
+                       "on streams joined to it by events."}};
+}
+
+void checkLegacyUse(Context& context, const Stream& stream) {
+  if (&stream != &context.scheduler.legacy()) return;
+  for (const std::shared_ptr<Capture>& capture : context.captures) {
+    if (!capture->members.front()->isBlocking) continue;
+    breakCapture(*capture, cudaErrorStreamCaptureImplicit,
+                 "This uses the default stream while another stream is being captured.");
+  }
+}
+
+void refuseDuringCapture(Context& context) {
+  for (const std::shared_ptr<Capture>& capture : context.captures) {
+    if (!capture->forbidsWaiting || capture->thread != std::this_thread::get_id()) continue;
+    breakCapture(*capture, cudaErrorStreamCaptureUnsupported,
+                 "This call is not allowed while a stream is being captured.");
+  }
+}
+
+void followCaptured(Stream& stream, const std::shared_ptr<Capture>& capture,
+                    const std::vector<u32>& tail) {
+  if (stream.number == 0 || (stream.capture && stream.capture != capture)) {
+    breakCapture(*capture, cudaErrorStreamCaptureIsolation,
+                 "This stream cannot join the capture in which the event was recorded.");
+  }
+  if (!stream.capture) capture->members.push_back(&stream);
+  stream.capture = capture;
+  stream.captureTail.insert(stream.captureTail.end(), tail.begin(), tail.end());
+}
+
+void submit(Context& context, Stream& stream, Work work) {
+  checkLegacyUse(context, stream);
+  auto shared = std::make_shared<const Work>(std::move(work));
+  if (!stream.capture) return context.scheduler.run(stream, shared);
+  Capture& capture = *stream.capture;
+  require(!capture.isBroken, cudaErrorStreamCaptureInvalidated);
+  const u32 branch =
+      std::find(capture.members.begin(), capture.members.end(), &stream) - capture.members.begin();
+  capture.graph.push_back({std::move(shared), branch, stream.captureTail});
+  stream.captureTail.assign(1, capture.graph.size() - 1);
+}
+
+void synchronize(Context& context, Stream& stream) {
+  checkLegacyUse(context, stream);
+  if (stream.capture)
+    breakCapture(*stream.capture, cudaErrorStreamCaptureUnsupported,
+                 "This waits for a stream that is being captured.");
+  context.scheduler.wait(Clock(context.scheduler.mark(stream)));
+}
+
+}  // namespace warpwise::sim
+
+using namespace warpwise::sim;
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mode) {
+  return runtimeCall([&](Context& context) {
+    Stream& stream = context.stream(handle);
+    require(!stream.capture, cudaErrorIllegalState);
+    auto capture =
+        std::make_shared<Capture>(Capture{{&stream}, mode != cudaStreamCaptureModeRelaxed});
+    if (stream.number == 0)
+      breakCapture(*capture, cudaErrorStreamCaptureUnsupported,
+                   "The default stream cannot be captured.");
+    context.captures.push_back(stream.capture = capture);
+  });
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
+  return runtimeCall([&](Context& context) {
+    Stream& stream = context.stream(handle);
+    const std::shared_ptr<Capture> capture = stream.capture;
+    resultAt(graph) = nullptr;
+    require(capture != nullptr, cudaErrorIllegalState);
+    require(capture->members.front() == &stream, cudaErrorStreamCaptureUnmatched);
+    const bool joined = isJoined(*capture);
+    for (Stream* member : capture->members) {
+      member->capture = nullptr;
+      member->captureTail.clear();
+    }
+    std::erase(context.captures, capture);
+    require(!capture->isBroken, cudaErrorStreamCaptureInvalidated);
+    if (!joined)
+      breakCapture(
+          *capture, cudaErrorStreamCaptureUnjoined,
+          "The capture ends before this stream has waited for the streams that branched from it.");
+    *graph = graphs().add(std::move(capture->graph));
+  });
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t handle, cudaStreamCaptureStatus* status) {
+  return runtimeCall([&](Context& context) {
+    const Capture* capture = context.stream(handle).capture.get();
+    resultAt(status) = !capture            ? cudaStreamCaptureStatusNone
+                       : capture->isBroken ? cudaStreamCaptureStatusInvalidated
+                                           : cudaStreamCaptureStatusActive;
+  });
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t* runnable, cudaGraph_t graph, unsigned long long) {
+  return runtimeCall([&](Context&) { resultAt(runnable) = runnables().add({graphs()[graph]}); });
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t runnable, cudaStream_t handle) {
+  return runtimeCall([&](Context& context) {
+    Stream& stream = context.stream(handle);
+    checkLegacyUse(context, stream);
+    if (stream.capture)
+      breakCapture(*stream.capture, cudaErrorStreamCaptureUnsupported,
+                   "A graph cannot be launched into a capture.");
+    replay(context.scheduler, runnables()[runnable], stream);
+  });
+}
+
+cudaError_t cudaGraphUpload(cudaGraphExec_t runnable, cudaStream_t) {
+  return runtimeCall([&](Context&) { runnables()[runnable]; });
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+  return runtimeCall([&](Context&) { graphs().remove(graph); });
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t runnable) {
+  return runtimeCall([&](Context&) { runnables().remove(runnable); });
+}

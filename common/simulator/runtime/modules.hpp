@@ -1,0 +1,51 @@
+// The kernels and variables that compiled files register when the program starts.
+#pragma once
+
+#include "simulator/exec/program.hpp"
+#include "simulator/memory/memory.hpp"
+
+namespace warpwise::sim {
+
+// One compiled file. Its two builds of the kernels share their variables.
+class Module {
+ public:
+  // `bundle` is what `compile` embeds: the source's name and the two texts, each ending in a zero.
+  Module(Memory& memory, const char* bundle);
+
+  // Decoded on first use. These throw a Fault if the PTX cannot be read.
+  const Program& unoptimised() { return build(0); }
+  const Program& optimised() { return build(1); }
+
+  void registerVariable(const std::string& name, u64 hostAddress) {
+    hostAddresses_[name] = hostAddress;
+  }
+  Allocation* variable(const std::string& name);
+  bool hasManagedVariables() const;
+
+ private:
+  const Program& build(int which);
+  Placement place(const ptx::Variable& variable);
+
+  Memory& memory_;
+  std::array<std::string_view, 2> texts_;
+  std::array<std::unique_ptr<Program>, 2> programs_;
+  std::map<std::string, u64> hostAddresses_;
+  std::map<std::string, std::pair<Allocation*, u64>> variables_;  // with a hash of their contents
+};
+
+struct Symbol {
+  Module* module;
+  std::string name;
+  u64 dynamicSharedLimit = 0;  // if a kernel has asked for more than the default
+};
+
+struct Modules {
+  Memory& memory;
+  std::deque<Module> all;
+  std::map<const void*, Symbol> kernels, variables;  // by their stand-ins on the host
+
+  // Throws a Fault if `symbol` is no device variable.
+  Allocation& variable(const void* symbol);
+};
+
+}  // namespace warpwise::sim
