@@ -72,6 +72,7 @@ struct Array {
   std::function<void(std::byte* to, std::size_t first, std::size_t count)> generate;
   Reference reference;  // of an output
   std::vector<Lookalike> lookalikes;
+  std::size_t skew = 0;  // elements past a 256-byte boundary, to test unaligned pointers
 
   std::size_t bytes() const { return shape.count() * elementBytes; }
 };
@@ -83,8 +84,8 @@ class Problem {
 
   // Element `i` is `values(i)`, whose type is the array's.
   template <typename Values>
-  void input(std::string name, Place place, Shape shape, Values values) {
-    add(std::move(name), Role::Input, place, shape, values);
+  Array& input(std::string name, Place place, Shape shape, Values values) {
+    return add(std::move(name), Role::Input, place, shape, values);
   }
 
   template <typename T = float>

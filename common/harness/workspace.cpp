@@ -114,8 +114,9 @@ protocol::Request Workspace::fill(const Problem& problem) {
   std::size_t end = 0;
   for (const Array& array : problem.arrays()) {
     offsets_.push_back(end + kGuardBytes);
-    request.arrays.at(request.arrayCount++) = {toName(array.name), array.place, array.role,
-                                               offsets_.back(), array.bytes()};
+    request.arrays.at(request.arrayCount++) = {toName(array.name), array.place,
+                                               array.role,         offsets_.back(),
+                                               array.bytes(),      array.skew * array.elementBytes};
     end += (array.bytes() / kGuardBytes + 3) * kGuardBytes;
   }
   for (const auto& [name, value] : problem.scalars()) {

@@ -7,6 +7,7 @@
 
 namespace warpwise::multiply {
 
+// ANCHOR: problem
 // A runner for the CPU treats every place as ordinary memory.
 inline Problem problem(const Sizes& sizes, Random& random) {
   const Shape shape(sizes["n"]);
@@ -22,6 +23,7 @@ inline Problem problem(const Sizes& sizes, Random& random) {
   });
   return problem;
 }
+// ANCHOR_END: problem
 
 inline std::vector<Sizes> cases(Random& random) {
   return eachSize("n", {0, 1, 7, 31, 32, 257, 1025, 4099, random.integer(5000, 20'000)});

@@ -12,8 +12,8 @@ const Registration kFillTheCard({
     // More outputs than one block could cover at the limit, and too many a pair for one thread.
     .countedCase = batch(700, 24),
     .metrics = {metrics::outputsPerThread(), metrics::activeLanes(), metrics::bytesToHost()},
-    .race = {.workload = {problem, batch(2048, 512), "pairs"},
-             .baseline = kOneWarp,
+    .race = {.workload = {problem, batch(1024, 256), "pairs"},
+             .baseline = oneWarp(32),
              .advice =
                  "A few blocks leave most of the card idle: let the grid grow with the work."},
 });

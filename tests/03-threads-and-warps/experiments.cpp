@@ -7,13 +7,13 @@ namespace {
 Experiment convolutions(const char* id, const char* variant, const char* exercise,
                         const Baseline& rival) {
   return {.id = id,
-          .work = "256 convolutions of 1024",
+          .work = "256 convolutions of 4096",
           .variant = variant,
           .sizeName = "pairs",
           .exercise = exercise,
-          .race = {.workload = {problem, batch(256, 1024), "pairs"}, .baseline = rival},
+          .race = {.workload = {problem, batch(256, 4096), "pairs"}, .baseline = rival},
           .benchmark = !rival.sources.empty(),
-          .serial = baseline("one thread", Target::Cpu, "serial.cpp", {{"pairs", 32}}),
+          .serial = baseline("one thread", Target::Cpu, "serial.cpp", {{"pairs", 4}}),
           .fair = baseline("all cores", Target::Cpu, "all_cores.cpp"),
           .ceiling = ceilings::arithmetic,
           .amount = [](const Sizes& s) { return 2.0 * s["pairs"] * s["length"] * s["length"]; },
@@ -22,14 +22,14 @@ Experiment convolutions(const char* id, const char* variant, const char* exercis
 
 Experiment onOneWarp() {
   Experiment experiment = convolutions("convolve-one-warp", "one warp", "fill-the-card", {});
-  experiment.other = kOneWarp;
+  experiment.other = oneWarp(4);
   return experiment;
 }
 
 const Publication kThreadScaling({
     onOneWarp(),
-    convolutions("convolve-strided", "strided", "fill-the-card", kOneWarp),
-    convolutions("convolve", "coalesced", "coalesce", kStrided),
+    convolutions("convolve-strided", "strided", "fill-the-card", oneWarp(4)),
+    convolutions("convolve-coalesced", "coalesced", "coalesce", kStrided),
 });
 
 }  // namespace

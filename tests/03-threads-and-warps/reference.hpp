@@ -45,8 +45,10 @@ inline Baseline baseline(const char* label, Target target, const std::string& fi
           shortened};
 }
 
-// With 32 pairs each lane has a pair to itself, as it has a whole number of them in a full run.
-inline const Baseline kOneWarp = baseline("one warp", Target::Gpu, "one_warp.cu", {{"pairs", 32}});
+inline Baseline oneWarp(int pairsTimed) {
+  return baseline("one warp", Target::Gpu, "one_warp.cu", {{"pairs", pairsTimed}});
+}
+
 inline const Baseline kStrided = baseline("the strided kernel", Target::Gpu, "strided.cu");
 
 }  // namespace warpwise::convolution

@@ -45,7 +45,8 @@ class Runner final : public Call {
   void* address(const char* name) const override {
     for (const auto& [array, memory] : mirrors_) {
       if (std::string_view(array.name.data()) != name) continue;
-      return memory != nullptr ? memory + device::guardBytes() : shared_ + array.offset;
+      return memory != nullptr ? memory + array.skewBytes + device::guardBytes()
+                               : shared_ + array.offset;
     }
     throw std::logic_error(std::string("the problem has no array named ") + name);
   }
@@ -71,7 +72,9 @@ class Runner final : public Call {
   bool mirrorsFit(std::span<const Array> arrays) const {
     return std::equal(arrays.begin(), arrays.end(), mirrors_.begin(), mirrors_.end(),
                       [](const Array& array, const Mirror& mirror) {
-                        return array.name == mirror.array.name && array.bytes == mirror.array.bytes;
+                        return array.name == mirror.array.name &&
+                               array.bytes == mirror.array.bytes &&
+                               array.skewBytes == mirror.array.skewBytes;
                       });
   }
 
@@ -82,7 +85,8 @@ class Runner final : public Call {
     if (!mirrorsFit(arrays)) {
       releaseMirrors();
       for (const Array& array : arrays) {
-        mirrors_.push_back({array, device::allocate(array.place, guardedBytes(array))});
+        const std::size_t bytes = array.skewBytes + guardedBytes(array);
+        mirrors_.push_back({array, device::allocate(array.place, bytes)});
       }
     }
     for (const Mirror& mirror : mirrors_) copyIn(mirror);
@@ -131,12 +135,14 @@ class Runner final : public Call {
 
   void copyIn(const Mirror& mirror) const {
     const auto& [array, memory] = mirror;
-    if (memory != nullptr) device::copy(array.place, memory, home(array), guardedBytes(array));
+    if (memory == nullptr) return;
+    device::copy(array.place, memory + array.skewBytes, home(array), guardedBytes(array));
   }
 
   void copyOut(const Mirror& mirror) const {
     const auto& [array, memory] = mirror;
-    if (memory != nullptr) device::copy(array.place, home(array), memory, guardedBytes(array));
+    if (memory == nullptr) return;
+    device::copy(array.place, home(array), memory + array.skewBytes, guardedBytes(array));
   }
 
   Request request_{};

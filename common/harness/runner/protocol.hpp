@@ -28,6 +28,7 @@ struct Array {
   Role role;
   std::size_t offset;  // of the first element, in the shared memory
   std::size_t bytes;
+  std::size_t skewBytes;  // how far past an aligned address its device or pinned copy starts
 };
 
 struct Scalar {

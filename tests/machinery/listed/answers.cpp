@@ -21,7 +21,9 @@ struct Variant {
 };
 
 // The solution, with each `[from, to]` of the entry's edits replaced exactly once.
-fs::path writeEditedSolution(const Variant& variant) {
+// An entry without edits is about the starter of an exercise that hands out a working program.
+fs::path writeAnswer(const Variant& variant) {
+  if (!variant.entry.contains("edits")) return variant.exercise->starter();
   std::string text = readFile(variant.exercise->solution());
   for (const json& edit : variant.entry.at("edits")) {
     const std::string from = edit.at(0);
@@ -53,7 +55,7 @@ Judge judgeFor(const Variant& variant, std::optional<Target> only) {
   JudgeOptions options{.only = only};
   options.timeLimit = Seconds(variant.entry.value("time_limit", kDefaultTimeLimit.count()));
   std::cout << "seed " << options.seed << '\n';
-  return {*variant.exercise, writeEditedSolution(variant), options};
+  return {*variant.exercise, writeAnswer(variant), options};
 }
 
 // A timed check uses the hardware; any other is tried where every machine can try it.
@@ -94,8 +96,15 @@ void testAlternative(const Variant& alternative) {
   EXPECT_EQ(nameOf(verdict.status), "passed");
 }
 
+json entriesOf(const Exercise& exercise, const std::string& kind) {
+  const fs::path file = exercise.testFolder() / (kind + "s") / (exercise.name + ".json");
+  return fs::exists(file) ? json::parse(readFile(file)) : json::object();
+}
+
 void testStarter(const Exercise& exercise) {
   SCOPED_TRACE("This test is for an untouched starter. To check your work, run ./course check.");
+  const json mistakes = entriesOf(exercise, "mistake");
+  if (mistakes.contains("starter")) return testMistake({&exercise, "starter", mistakes["starter"]});
   Judge judge(exercise, exercise.starter(), {});
   for (const auto& [check, points] : exercise.checks) {
     expectRefusal(shown(judge.check(check)), "not-started");
@@ -104,9 +113,8 @@ void testStarter(const Exercise& exercise) {
 
 void registerVariants(const Exercise& exercise, const std::string& kind,
                       void (*test)(const Variant&)) {
-  const fs::path file = exercise.testFolder() / (kind + "s") / (exercise.name + ".json");
-  if (!fs::exists(file)) return;
-  const json entries = json::parse(readFile(file));
+  json entries = entriesOf(exercise, kind);
+  entries.erase("starter");
   for (const auto& [name, entry] : entries.items()) {
     const Variant variant{&exercise, name, entry};
     registerTest(exercise.lesson + "." + exercise.name + "." + kind, name, [=] { test(variant); });
