@@ -63,7 +63,9 @@ int demo(const Options&) {
   return checked([] {
     const report::Style style(STDOUT_FILENO);
     Laboratory laboratory(Rivals::Cpu, kDemoCalls, showProgress);
-    const std::vector<Measurement> rows = laboratory.run(allExperiments());
+    std::vector<Experiment> experiments = allExperiments();
+    std::erase_if(experiments, [](const Experiment& row) { return !row.demo; });
+    const std::vector<Measurement> rows = laboratory.run(experiments);
     fmt::print("\nGPU: {}. The fair CPU programs use SIMD and {} threads.\n\n{}\n",
                hasGpu() ? gpu().name : "none", omp_get_max_threads(),
                report::formatDemo(rows, style));

@@ -34,7 +34,8 @@ struct Experiment {
   const char* each = nullptr;  // times are shown for one unit of this size, such as one frame
 
   Race race;               // the workload, and the baseline of a benchmark
-  bool benchmark = false;  // also a row of `course bench`
+  bool demo = true;        // a row of `course demo`
+  bool benchmark = false;  // a row of `course bench`
   std::optional<Baseline> serial, fair;
 
   const Ceiling& (*ceiling)() = nullptr;
