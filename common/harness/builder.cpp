@@ -19,9 +19,10 @@ namespace {
 
 constexpr Seconds kToolTimeLimit(180);
 
-Completion runTool(const Arguments& command) {
-  // Diagnostics are parsed, so they must not be translated.
-  return runToEnd({.arguments = command, .environment = {"LC_ALL=C"}}, kToolTimeLimit);
+// The tool holds the slot's lock: after a Ctrl-C it runs on, and must not overwrite a newer build.
+// Its diagnostics are parsed, so they must not be translated.
+Completion runTool(const Arguments& command, const CacheSlot& slot) {
+  return runToEnd({command, {"LC_ALL=C"}, {slot.lockDescriptor()}}, kToolTimeLimit);
 }
 
 [[noreturn]] void refuse(const Completion& tool, const fs::path& source) {
@@ -62,9 +63,9 @@ std::optional<std::string> textOfDependencies(const fs::path& object) {
 }
 
 // If even an empty file fails, the student's file is not to blame.
-void requireWorkingCompiler(const Compilation& job) {
+void requireWorkingCompiler(const Compilation& job, const CacheSlot& slot) {
   writeFile(job.source, "");
-  const Completion empty = runTool(compileCommand(job));
+  const Completion empty = runTool(compileCommand(job), slot);
   if (empty.succeeded()) return;
   throw SetupError(
       fmt::format("the compiler for {} does not work:\n{}", nameOf(job.target), empty.output));
@@ -111,9 +112,9 @@ void compile(Unit& unit, const Program& program) {
 
   slot.forget();
   writeFile(job.source, snapshot);
-  const Completion compiled = runTool(command);
+  const Completion compiled = runTool(command, slot);
   if (!compiled.succeeded()) {
-    requireWorkingCompiler(job);
+    requireWorkingCompiler(job, slot);
     refuse(compiled, unit.source);
   }
   if (const auto headers = textOfDependencies(job.object)) slot.record(recipe + *headers);
@@ -138,7 +139,7 @@ fs::path link(const std::vector<Unit>& units, const Program& program) {
   if (slot.holds(recipe) && fs::exists(executable)) return executable;
 
   slot.forget();
-  const Completion linked = runTool(command);
+  const Completion linked = runTool(command, slot);
   if (!linked.succeeded()) refuse(linked, program.sources.front());
   fs::rename(slot.path("linking"), executable);  // another process may be running the old one
   slot.record(recipe);

@@ -16,6 +16,7 @@ class CacheSlot {
   explicit CacheSlot(const std::string& identity);
 
   fs::path path(const std::string& name) const { return folder_ / name; }
+  int lockDescriptor() const { return lock_.descriptor(); }
 
   bool holds(const std::string& ingredients) const;
   void forget() const;

@@ -5,8 +5,9 @@
 namespace warpwise {
 namespace {
 
-// One slow round can be another program's doing, so a miss is timed again.
+// One slow round can be another program's doing, so a miss is timed again unless it is hopeless.
 constexpr int kRounds = 3;
+constexpr double kHopelessShare = 0.25;
 
 struct Result {
   Timing baseline, answer;
@@ -26,12 +27,13 @@ class Racetrack {
             [&] { return fitToMachine(submission.specification.race, baseline_, {}, notes); })) {}
 
   Result race(const fs::path& file) const {
+    const double needed = submission_.exercise.minimumSpeedup;
     Result result;
     for (int round = 0; round < kRounds && result.status != Status::Passed; ++round) {
       result.baseline.merge(trusted([&] { return measure(baseline_, workload_, {}); }));
       result.answer.merge(time(file, Mode::Timed));
-      result.status =
-          compareTimes(result.baseline, result.answer, submission_.exercise.minimumSpeedup);
+      result.status = compareTimes(result.baseline, result.answer, needed);
+      if (result.status == Status::Failed && result.speedup() < kHopelessShare * needed) break;
     }
     return result;
   }

@@ -43,6 +43,9 @@ class FileLock {
   enum class Kind { Shared, Exclusive };
   explicit FileLock(const fs::path& file, Kind kind = Kind::Exclusive);
 
+  // A child process that inherits this holds the lock too.
+  int descriptor() const { return file_.get(); }
+
  private:
   Descriptor file_;
 };

@@ -56,7 +56,7 @@ Contender contenderFor(const Baseline& baseline) {
 Workload fitToMachine(const Race& race, const Contender& baseline, const TimingOptions& options,
                       std::vector<std::string>& notes) {
   Workload workload = race.workload;
-  if (hasGpu()) {
+  if (workload.scalable != nullptr && hasGpu()) {
     std::string note = shrinkToFit(workload, gpu().freeBytes);
     if (!note.empty()) notes.push_back(std::move(note));
   }
