@@ -47,17 +47,15 @@ bool isPaired(const Access& access, int distance) {
 // Lanes served together need as many passes as their busiest bank has different words. A wide
 // access is aligned, so its first word's bank speaks for the others.
 u64 conflictsAmong(const Access& access, LaneMask lanes) {
+  // Most requests have none: whichever word was noted last in a bank is the only one there.
   std::array<u64, kBanks> wordIn;
-  u32 used = 0;
-  bool clash = false;
-  for (int lane : Lanes{lanes}) {
-    const u64 word = access.addresses[lane] / kBankBytes;
-    const int bank = word % kBanks;
-    clash |= hasLane(used, bank) && wordIn[bank] != word;
-    used |= laneBit(bank);
-    wordIn[bank] = word;
-  }
-  if (!clash) return 0;
+  const auto wordOf = [addresses = access.addresses](int lane) {
+    return addresses[lane] / kBankBytes;
+  };
+  forEachLane(lanes, [&](int lane) { wordIn[wordOf(lane) % kBanks] = wordOf(lane); });
+  u64 clashes = 0;
+  forEachLane(lanes, [&](int lane) { clashes |= wordIn[wordOf(lane) % kBanks] ^ wordOf(lane); });
+  if (clashes == 0) return 0;
   PerLane<u64> sorted;
   std::array<u8, kBanks> passes{};
   for (int i = 0, count = distinctAddresses(access, lanes, sorted); i < count; ++i) {

@@ -45,7 +45,7 @@ void Meetings::record(LaneMask lanes, LaneMask live, u32 now) {
 }
 
 void BlockOrder::start(const Block& block) {
-  barrierTime_ = 0;
+  barrierTime_ = 1;
   warps_.resize(block.warps.size());
   for (WarpClock& warp : warps_) {
     warp.now = 1;
@@ -145,7 +145,7 @@ void BlockOrder::release(Stamp access, Channel& channel) {
 
 bool BlockOrder::acquiredBefore(Stamp earlier, Stamp later) const {
   if (threads_.empty()) return false;
-  const bool sameBlock = earlier.distanceTo(later) != Stamp::OtherBlock;
+  const bool sameBlock = earlier.isWithin(Stamp::SameBlock, later);
   const auto released = [&](const auto& entry) {
     const auto& [channel, version] = entry;
     return covers(channel->toDevice, version, earlier) ||

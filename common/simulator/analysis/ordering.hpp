@@ -29,10 +29,11 @@ class Stamp {
   LineId line() const { return bits_ >> 2 & 8191; }
   Strength strength() const { return static_cast<Strength>(bits_ & 3); }
 
-  enum Distance : u8 { SameThread, SameWarp, SameBlock, OtherBlock };
-  Distance distanceTo(Stamp other) const {
-    const u64 differ = (bits_ ^ other.bits_) >> 34;
-    return static_cast<Distance>((differ != 0) + (differ >= 32) + (differ >= 1024));
+  enum Distance : u8 { SameThread, SameWarp, SameBlock };
+  // Grows with the distance between the two threads.
+  u64 separation(Stamp other) const { return (bits_ ^ other.bits_) >> 34; }
+  bool isWithin(Distance distance, Stamp other) const {
+    return separation(other) >> 5 * distance == 0;
   }
   // Names the thread, its warp or its block.
   u64 owner(Distance group) const { return bits_ >> (34 + 5 * group) << 2 | group; }
@@ -106,12 +107,13 @@ class BlockOrder {
   WarpClock& clock(const Warp& warp) { return warps_[warp.index]; }
   bool hasFenced(u32 thread) const { return !threads_.empty() && threads_[thread].toBlock[0] != 0; }
 
-  // By program order, barriers and warp synchronisation alone.
-  bool directlyBefore(Stamp earlier, Stamp later, const Meetings& meetings) const {
-    const Stamp::Distance distance = earlier.distanceTo(later);
-    if (distance == Stamp::OtherBlock) return false;
-    if (distance == Stamp::SameThread || earlier.time() < barrierTime_) return true;
-    return distance == Stamp::SameWarp &&
+  // By program order, barriers and warp synchronisation alone. No access at all counts as before.
+  [[gnu::always_inline]] bool directlyBefore(Stamp earlier, Stamp later,
+                                             const Meetings& meetings) const {
+    if (!earlier.isWithin(Stamp::SameBlock, later)) return !earlier;
+    if (earlier.time() < barrierTime_) return true;
+    if (!earlier.isWithin(Stamp::SameWarp, later)) return false;
+    return earlier.isWithin(Stamp::SameThread, later) ||
            earlier.time() < meetings.known(later.lane(), earlier.lane());
   }
   bool acquiredBefore(Stamp earlier, Stamp later) const;
@@ -121,7 +123,7 @@ class BlockOrder {
   void trackThreads() { threads_.resize(warps_.size() * kWarpSize); }
   void fenceThread(u32 thread, bool wholeDevice);
 
-  u32 barrierTime_ = 0;
+  u32 barrierTime_ = 1;
   std::vector<WarpClock> warps_;
   std::vector<Thread> threads_;  // empty until a thread fences or acquires
   Knowledge acquired_;           // by some thread before the last barrier

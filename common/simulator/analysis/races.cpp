@@ -33,22 +33,29 @@ class Check {
   }
 
   template <AccessKind Sort>
-  void run() {
+  [[gnu::noinline]] void run() {
     const u32 bytes = access_.bytes();
-    const int neededBits = std::min(std::countr_zero(bytes), 2);
-    u64 pageNumber = 0;
-    Cells cells;
-    for (int lane : Lanes{access_.lanes}) {
-      const u64 address = access_.addresses[lane];
-      if (address >> ShadowPage::kBits != pageNumber) {
-        pageNumber = address >> ShadowPage::kBits;
-        cells = open<Sort>(shadow_.pageOf(address), neededBits);
+    const u64* addresses = access_.addresses;
+    const Stamp first = first_;
+    for (LaneMask rest = access_.lanes; rest != 0;) {
+      const u64 page = addresses[firstLane(rest)] / ShadowPage::kBytes * ShadowPage::kBytes;
+      const Cells cells = open<Sort>(shadow_.pageOf(page), std::min(std::countr_zero(bytes), 2));
+      const bool isSimple = bytes == 4 && cells.bits == 2 && first.strength() == Strength::Plain;
+      const auto forLanesInPage = [&](auto visitLane) {
+        for (; rest != 0 && addresses[firstLane(rest)] - page < ShadowPage::kBytes;
+             rest &= rest - 1) {
+          visitLane(first.forLane(firstLane(rest)), addresses[firstLane(rest)] - page);
+        }
+      };
+      if (isSimple) {  // by far the commonest case, so it gets a loop of its own
+        forLanesInPage([&](Stamp self, u64 offset) { visit<Sort>(cells, offset / 4, self); });
+        continue;
       }
-      const Stamp self = first_.forLane(lane);
-      const u32 first = address % ShadowPage::kBytes >> cells.bits,
-                end = first + (bytes >> cells.bits);
-      for (u32 cell = first; cell < end; ++cell) visit<Sort>(cells, cell, self);
-      if (self.strength() != Strength::Plain) synchronise(self, address);
+      forLanesInPage([&](Stamp self, u64 offset) {
+        for (u64 cell = offset >> cells.bits; cell < (offset + bytes) >> cells.bits; ++cell)
+          visit<Sort>(cells, cell, self);
+        if (self.strength() != Strength::Plain) synchronise(self, page + offset);
+      });
     }
   }
 
@@ -72,7 +79,7 @@ class Check {
   }
 
   template <AccessKind Sort>
-  [[gnu::always_inline]] void visit(const Cells& cells, u32 cell, Stamp self) {
+  [[gnu::always_inline]] void visit(const Cells& cells, u64 cell, Stamp self) {
     if (cells.writes) against(cells.writes[cell], AccessKind::Write, self);
     if (Sort != AccessKind::Read && cells.reads) {
       for (const Stamp read : cells.reads[cell]) against(read, AccessKind::Read, self);
@@ -90,23 +97,22 @@ class Check {
 
   [[gnu::always_inline]] void remember(StampPair& pair, Stamp self,
                                        const Meetings& meetings) const {
-    const auto isStale = [&](Stamp old) {
-      return !old || order_.directlyBefore(old, self, meetings);
-    };
-    if (isStale(pair[0]))
+    if (order_.directlyBefore(pair[0], self, meetings)) {
       pair[0] = self;
-    else if (pair[0].distanceTo(self) >= pair[0].distanceTo(pair[1]) || isStale(pair[1]))
+      if (order_.directlyBefore(pair[1], self, meetings)) pair[1] = self;
+    } else if (pair[0].separation(self) > pair[0].separation(pair[1])) {
       pair[1] = self;
+    }
   }
 
-  [[gnu::always_inline]] void against(Stamp earlier, AccessKind kind, Stamp self) {
-    if (!earlier ||
-        order_.directlyBefore(earlier, self, kind == AccessKind::Read ? clock_.met : clock_.synced))
-      return;
-    if (mayRace(earlier.strength(), self.strength())) suspect(earlier, kind, self);
+  [[gnu::always_inline]] void against(Stamp earlier, AccessKind kind, Stamp self) const {
+    const Meetings& meetings = kind == AccessKind::Read ? clock_.met : clock_.synced;
+    if (!order_.directlyBefore(earlier, self, meetings)) [[unlikely]]
+      suspect(earlier, kind, self);
   }
 
   [[gnu::noinline]] void suspect(Stamp earlier, AccessKind earlierKind, Stamp self) const {
+    if (!mayRace(earlier.strength(), self.strength())) return;
     const Kind kind = access_.region.space == Space::Shared ? Kind::SharedRace : Kind::GlobalRace;
     const bool bothWrite = access_.kind == AccessKind::Write && earlierKind == AccessKind::Write;
     const bool isHarmless = bothWrite && storesSameValue(earlier, self);
@@ -133,7 +139,7 @@ class Check {
   // Memory holds the earlier value, unless that is being stored by this very instruction.
   bool storesSameValue(Stamp earlier, Stamp self) const {
     const int lane = self.lane(), other = earlier.lane();
-    const bool together = earlier.distanceTo(self) == Stamp::SameWarp && other < lane &&
+    const bool together = earlier.isWithin(Stamp::SameWarp, self) && other < lane &&
                           hasLane(access_.lanes, other) &&
                           access_.addresses[other] == access_.addresses[lane];
     const u32 size = access_.elementBytes;

@@ -1,8 +1,8 @@
-// Undoes a launch's writes to global memory when it goes out of scope.
+// Keeps what a launch overwrites in global memory, so that the launch can be undone.
 #pragma once
 
-#include <cstring>
 #include <unordered_map>
+#include <utility>
 
 #include "simulator/exec/observer.hpp"
 
@@ -10,22 +10,20 @@ namespace warpwise::sim {
 
 class Rollback : public Observer {
  public:
-  Rollback() = default;
-  Rollback(const Rollback&) = delete;
-  Rollback& operator=(const Rollback&) = delete;
-
-  ~Rollback() override {
-    for (const auto& [place, bytes] : saved_) std::memcpy(place, bytes.data(), bytes.size());
+  // Undoes the launch or, the second time, redoes it.
+  void swap() {
+    for (auto& [place, bytes] : saved_) std::swap_ranges(bytes.begin(), bytes.end(), place);
   }
 
   void accessing(const Access& access) override {
     if (access.region.space != Space::Global || access.kind == AccessKind::Read) return;
+    u64 last = 0;
     for (int lane : Lanes{access.lanes}) {
       const u64 begin = access.addresses[lane] / kChunkBytes * kChunkBytes;
+      if (std::exchange(last, begin) == begin) continue;
       const Range chunk = Range{begin, begin + kChunkBytes} & access.region.range;
       u8* place = access.region.allocation->bytesAt(chunk.begin);
-      if (place != last_) saved_.try_emplace(place, place, place + chunk.size());
-      last_ = place;
+      saved_.try_emplace(place, place, place + chunk.size());
     }
   }
 
@@ -33,7 +31,6 @@ class Rollback : public Observer {
   static constexpr u64 kChunkBytes = 1024;
 
   std::unordered_map<u8*, std::vector<u8>> saved_;
-  const u8* last_ = nullptr;
 };
 
 }  // namespace warpwise::sim

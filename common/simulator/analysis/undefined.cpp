@@ -114,42 +114,42 @@ void propagate(const Instruction& instruction, Warp& warp, LaneMask lanes) {
   }
 }
 
-// Calls visit with the state of written bytes, in a type as wide as the access (8 bytes at most).
+// Calls visit(state, written) for the state of each lane's bytes, up to eight at a time. `written`
+// is an integer of that width, holding what the state of written bytes looks like.
 template <typename Visit>
-void byWidth(u32 bytes, Visit visit) {
+void forEachState(const Access& access, Visit visit) {
   constexpr u64 kAllWritten = 0x0101'0101'0101'0101 * kWritten;
+  const u64* addresses = access.addresses;
+  const u64 begin = access.region.range.begin, stride = access.region.laneStride,
+            bytes = access.bytes();
+  const auto inSteps = [&](auto written) {
+    for (u64 at = 0; at < bytes; at += sizeof written) {
+      forEachLane(access.lanes, [=, state = access.region.state + at](int lane) {
+        visit(state + (addresses[lane] - begin + lane * stride), written);
+      });
+    }
+  };
   if (bytes == 4)
-    visit(static_cast<u32>(kAllWritten));
+    inSteps(static_cast<u32>(kAllWritten));
   else if (bytes >= 8)
-    visit(kAllWritten);
-  else if (bytes == 2)
-    visit(static_cast<u16>(kAllWritten));
+    inSteps(kAllWritten);
   else
-    visit(static_cast<u8>(kAllWritten));
+    inSteps(kWritten);
 }
 
 bool allWritten(const Access& access) {
   u64 differences = 0;
-  byWidth(access.bytes(), [&](auto written) {
-    for (u32 at = 0; at < access.bytes(); at += sizeof written) {
-      for (int lane : Lanes{access.lanes}) {
-        decltype(written) state;
-        std::memcpy(&state, access.region.state + access.position(lane) + at, sizeof state);
-        differences |= state ^ written;
-      }
-    }
+  forEachState(access, [&](const u8* state, auto written) {
+    auto found = written;
+    std::memcpy(&found, state, sizeof found);
+    differences |= found ^ written;
   });
   return differences == 0;
 }
 
 void markWritten(const Access& access) {
-  u8* const state = access.region.state;
-  byWidth(access.bytes(), [&](auto written) {
-    for (u32 at = 0, bytes = access.bytes(); at < bytes; at += sizeof written) {
-      for (int lane : Lanes{access.lanes})
-        std::memcpy(state + access.position(lane) + at, &written, sizeof written);
-    }
-  });
+  forEachState(access,
+               [](u8* state, auto written) { std::memcpy(state, &written, sizeof written); });
 }
 
 u8 unwrittenOrigin(const Access& access) {

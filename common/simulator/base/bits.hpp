@@ -38,6 +38,16 @@ struct Lanes {
   bool operator==(const Lanes&) const = default;
 };
 
+// For hot loops: the host compiler unrolls or vectorises the one over a whole warp.
+template <typename Visit>
+[[gnu::always_inline]] inline void forEachLane(LaneMask lanes, Visit visit) {
+  if (lanes == kAllLanes) {
+    for (int lane = 0; lane < kWarpSize; ++lane) visit(lane);
+  } else {
+    for (int lane : Lanes{lanes}) visit(lane);
+  }
+}
+
 template <typename Test>
 LaneMask lanesWhere(LaneMask among, Test test) {
   LaneMask found = 0;

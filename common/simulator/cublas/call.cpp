@@ -45,14 +45,6 @@ void narrow(cudaDataType type, const double* from, u8* to, int count) {
   });
 }
 
-[[noreturn]] void refuseArguments(const std::string& message) {
-  throw Fault{cudaErrorInvalidValue,
-              {.kind = Kind::BadLaunch,
-               .message = message,
-               .cure = "cuBLAS is column-major: a leading dimension is the distance between "
-                       "columns, at least the number of rows stored."}};
-}
-
 void requireHostPointer(const Routine& call, const char* parameter, u64 address) {
   if (address == 0)
     refuseArguments(fmt::format("{} is given a null pointer for {}.", call.name, parameter));
@@ -93,6 +85,11 @@ cublasStatus_t copyColumns(const char* name, int rows, int columns, int size, co
 }
 
 }  // namespace
+
+void refuseArguments(const std::string& why) {
+  fmt::print(stderr, "cuBLAS: {}\n", why);
+  throw Fault{cudaErrorInvalidValue};
+}
 
 template <typename Visit>
 void Workspace::forEachColumn(const Matrix& matrix, AccessKind kind, Visit visit) {

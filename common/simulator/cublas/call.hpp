@@ -70,7 +70,7 @@ struct Routine {
   const char* name;
   Settings& settings;
 
-  // These fail the call with CUBLAS_STATUS_INVALID_VALUE and a finding.
+  // These refuse bad arguments.
   void requireAtLeast(const char* parameter, int value, int least) const;
   bool isTransposed(cublasOperation_t op) const;
   // The matrix as it is stored, given the shape that it has after `op`.
@@ -83,6 +83,9 @@ struct Routine {
 
   [[noreturn]] void unsupported(const std::string& what) const;
 };
+
+// Like the real library: says why on standard error, and returns CUBLAS_STATUS_INVALID_VALUE.
+[[noreturn]] void refuseArguments(const std::string& why);
 
 cublasStatus_t libraryCall(const char* name, cublasHandle_t handle,
                            const std::function<void(const Routine&)>& body);

@@ -49,12 +49,7 @@ cublasStatus_t geam(const char* name, cublasHandle_t handle, cublasOperation_t o
     for (const Term& term : terms) {
       if (term.matrix.address != addressOf(c) || (!term.isTransposed && term.matrix.leading == ldc))
         continue;
-      throw Fault{
-          cudaErrorInvalidValue,
-          {.kind = Kind::BadLaunch,
-           .message = std::string(name) +
-                      " cannot transpose a matrix, or change its leading dimension, in place.",
-           .cure = "Give the result a buffer of its own."}};
+      refuseArguments(std::string(name) + " cannot change a matrix's layout in place.");
     }
     enqueueSum(call, call.operand(Matrix::of("C", c, m, n, ldc), "ldc"), terms);
   });

@@ -8,7 +8,7 @@ namespace warpwise::sim {
 namespace {
 
 // In instructions, for the step limit: an access with its analyses is that much slower.
-constexpr u64 kAccessCost = 12;
+constexpr u64 kAccessCost = 8;
 
 // The region that an address is in or, for shared and local memory, has strayed from.
 Region regionOf(Warp& warp, u64 address) {
@@ -67,6 +67,7 @@ void watchForSpinning(const Access& access, u64 address) {
   } else if (access.instruction.strength != Strength::Plain) {
     warp.polls = address == warp.polledAddress ? warp.polls + 1 : 0;
     warp.polledAddress = address;
+    warp.steps += 2 * kAccessCost;
   }
 }
 
@@ -105,14 +106,18 @@ void beginAccess(Access& access, LaneMask rest) {
   const int first = firstLane(rest);
   const u64 address = access.addresses[first], bytes = access.bytes();
   const Region& region = access.region = regionOf(access.warp, address);
-  const u64 starts = region.range.size() < bytes ? 0 : region.range.size() - bytes + 1;
-  LaneMask inside = 0;
-  u64 lowAddressBits = 0;
-  for (int lane : Lanes{rest}) {
-    inside |= LaneMask{access.offset(lane) < starts} << lane;
-    lowAddressBits |= access.addresses[lane];
-  }
-  access.lanes = inside;
+  // An offset below 0 or above the last sets the top bit of one difference or the other.
+  const u64 begin = region.range.begin, last = region.range.end - bytes;
+  const u64* addresses = access.addresses;
+  u64 outside = 0, lowAddressBits = 0;
+  forEachLane(rest, [&](int lane) {
+    outside |= (addresses[lane] - begin) | (last - addresses[lane]);
+    lowAddressBits |= addresses[lane];
+  });
+  const auto isInside = [&](int lane) {
+    return ((addresses[lane] - begin) | (last - addresses[lane])) >> 63 == 0;
+  };
+  const LaneMask inside = access.lanes = outside >> 63 == 0 ? rest : lanesWhere(rest, isInside);
   if (!hasLane(inside, first)) fail(access, first, Kind::OutOfBounds);
   if ((lowAddressBits & (bytes - 1)) != 0) {
     for (int lane : Lanes{inside}) {

@@ -19,8 +19,9 @@ void performAccess(Access& access, const PerLane<u64>& addresses, LaneMask lanes
     beginAccess(access, lanes);
     u8* const bytes = access.region.bytes;
     const u64 begin = access.region.range.begin, stride = access.region.laneStride;
-    for (int lane : Lanes{access.lanes})
+    forEachLane(access.lanes, [=, &addresses](int lane) {
       effect(lane, bytes + (addresses[lane] - begin + lane * stride));
+    });
   }
 }
 

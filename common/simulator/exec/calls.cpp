@@ -12,22 +12,10 @@ namespace {
 constexpr u32 kMaxDepth = 2000;
 constexpr u64 kMaxRegisters = 200'000;  // 60 MB a warp
 
-const Instruction& linkOf(const Warp& warp, u32 registerBase, LaneMask lanes) {
-  return *std::bit_cast<const Instruction*>(
-      warp.registers[registerBase + kLinkRegister].bits[firstLane(lanes)]);
-}
-
 // Added on a call and subtracted on the return.
 u64 chainTerm(const Instruction& call, u32 depth) {
   const u64 mixed = (addressOf(&call) + depth) * 0x9e37'79b9'7f4a'7c15;
   return mixed ^ mixed >> 29;
-}
-
-void copyLanes(Register& to, const Register& from, LaneMask lanes) {
-  if (((to.undefined | from.undefined) & lanes) == 0) {
-    return fillLanes(to, lanes, [&](int lane) { return from.bits[lane]; });
-  }
-  for (int lane : Lanes{lanes}) to.copyLane(lane, from, lane);
 }
 
 void growStack(Warp& warp, u64 needed) {
@@ -110,7 +98,7 @@ void returnFromCall(const Instruction&, Warp& warp, LaneMask lanes) {
     path.state = Path::Finished;
     return;
   }
-  const Instruction& instruction = linkOf(warp, path.registerBase, lanes);
+  const Instruction& instruction = warp.linkOf(path.registerBase, lanes);
   const Call& call = *instruction.call;
   const Register& result = warp.frame[kResultRegister];
   path.function = call.caller;
@@ -125,7 +113,7 @@ void returnFromCall(const Instruction&, Warp& warp, LaneMask lanes) {
 LineId Warp::callerLine(const Path& inner) const {
   u32 base = inner.registerBase;
   for (u32 depth = inner.depth; depth > 0; --depth) {
-    const Instruction& call = linkOf(*this, base, inner.lanes);
+    const Instruction& call = linkOf(base, inner.lanes);
     if (call.line != kNoLine) return call.line;
     base -= call.call->caller->registerCount;
   }

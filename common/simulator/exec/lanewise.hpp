@@ -20,6 +20,13 @@ template <typename Value>
   }
 }
 
+inline void copyLanes(Register& to, const Register& from, LaneMask lanes) {
+  if (((to.undefined | from.undefined) & lanes) == 0) {
+    return fillLanes(to, lanes, [&](int lane) { return from.bits[lane]; });
+  }
+  for (int lane : Lanes{lanes}) to.copyLane(lane, from, lane);
+}
+
 template <auto Method>
 struct Lanewise;
 

@@ -108,8 +108,20 @@ struct Warp {
     return instruction.line ? instruction.line : callerLine(path);
   }
   LineId callerLine(const Path& inner) const;
+  // The call that a path, or one of its callers, is to return to.
+  const Instruction& linkOf(u32 registerBase, LaneMask lanes) const {
+    return *std::bit_cast<const Instruction*>(
+        registers[registerBase + kLinkRegister].bits[firstLane(lanes)]);
+  }
   // "thread (3, 1) of block 7"
   std::string describe(int lane) const;
+};
+
+// What the step limit knows of a block since its last sign of progress.
+struct Idleness {
+  u64 work = 0;
+  u32 reviews = 0;
+  std::map<const Instruction*, std::vector<u64>> gaps;  // between the sides of each comparison
 };
 
 struct Block {
@@ -118,7 +130,7 @@ struct Block {
   u32 slot = 0;  // among the blocks that exist at once
   std::vector<Warp> warps;
   std::vector<u8> shared, sharedState;
-  u64 idleWork = 0;
+  Idleness idle;
 };
 
 struct LaunchShape {

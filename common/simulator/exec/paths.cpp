@@ -11,6 +11,8 @@ namespace {
 constexpr u32 kLoopsPerTurn = 100'000;
 // Reading one flag this often, with nothing written meanwhile, is spinning.
 constexpr u32 kPollsPerTurn = 8;
+// In instructions, for the step limit.
+constexpr u32 kYieldCost = 400;
 
 LaneMask guardedLanes(const Instruction& instruction, const Warp& warp) {
   const Register& guard = warp.at(instruction.guard);
@@ -159,6 +161,7 @@ void branch(const Instruction& instruction, Warp& warp, LaneMask taken) {
   chargeSteps(warp, instruction);
   if (++warp.loops < kLoopsPerTurn && warp.polls < kPollsPerTurn) return;
   warp.loops = warp.polls = 0;
+  warp.steps += kYieldCost;
   path.state = Path::Yielded;
 }
 

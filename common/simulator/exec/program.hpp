@@ -98,6 +98,7 @@ struct Instruction {
   void (*collective)(const Gathering&) = nullptr;
   const std::string* refusal = nullptr;  // why this instruction cannot be simulated
 
+  u8 comparedBytes = 0;  // of a comparison of integers, which may be counting down a loop
   LineId line = kNoLine;
 
   u32 accessBytes() const { return elementBytes * elements; }

@@ -1,4 +1,4 @@
-// Launches: the checks that a driver makes, then one run for the counts and one for real.
+// Launches: the checks that a driver makes, then one run for real and one for the counts.
 #include <fmt/core.h>
 
 #include <cstdlib>
@@ -123,33 +123,7 @@ struct KernelRun {
   LaunchShape shape;
   std::vector<u8> arguments;
 
-  // Returns the fault that stopped it, if any; the run for findings will tell better what is wrong.
-  std::optional<Fault> count(KernelCounts& totals, HostMemoryPass& pass) const {
-    try {
-      const Program& program = kernel.symbol.module->optimised();
-      const Function* function = program.function(kernel.symbol.name);
-      require(function != nullptr && function->argumentBytes == arguments.size());
-      Rollback rollback;
-      Counter counter;
-      Launch launch{program,   *function,      shape,
-                    arguments, context.memory, {&pass, &rollback, &counter}};
-      runLaunch(launch);
-      counter.addTo(totals);
-      return std::nullopt;
-    } catch (const Fault& fault) {
-      return fault;
-    }
-  }
-
-  std::vector<Touch> operator()(const Work& work) const {
-    HostMemoryPass pass(context.scheduler);
-    std::optional<Fault> uncounted;
-    if (context.scheduler.isCounting) {
-      KernelCounts& totals = totalsFor(context.report, kernel.function.name);
-      ++totals.launches;
-      totals.threads += shape.grid.volume() * shape.block.volume();
-      if (countsAreWanted()) uncounted = count(totals, pass);
-    }
+  std::vector<Touch> check(HostMemoryPass& pass, Rollback* effects) const {
     RaceDetector races;
     UndefinedValues undefined;
     SyncCheck sync;
@@ -160,15 +134,49 @@ struct KernelRun {
                   context.memory,
                   {&pass, &races, &undefined, &sync},
                   &context.scheduler.output};
+    if (effects != nullptr) launch.observers.push_back(effects);
     runLaunch(launch);
-    // Counts that are silently too low would pass for an efficient kernel.
-    if (uncounted && !findings().hasErrors()) {
-      findings().add(
-          {Kind::Unsupported, work.site.line(),
-           fmt::format("needs a real GPU: counting {}, whose optimised build stopped ({})",
-                       work.name, uncounted->problem.message)});
-    }
     return races.footprint();
+  }
+
+  // Runs the optimised build, and leaves memory as it was.
+  void count(HostMemoryPass& pass, KernelCounts& totals, const Work& work) const {
+    Rollback effects;
+    try {
+      const Program& program = kernel.symbol.module->optimised();
+      const Function* function = program.function(kernel.symbol.name);
+      require(function != nullptr && function->argumentBytes == arguments.size());
+      Counter counter;
+      Launch launch{program,   *function,      shape,
+                    arguments, context.memory, {&pass, &effects, &counter}};
+      runLaunch(launch);
+      counter.addTo(totals);
+    } catch (const Fault& fault) {
+      // Unless an error explains it, counts that are silently too low would pass for efficiency.
+      if (!findings().hasErrors()) {
+        findings().add(
+            {Kind::Unsupported, work.site.line(),
+             fmt::format("needs a real GPU: counting {}, whose optimised build stops ({})",
+                         work.name, fault.problem.message)});
+      }
+    }
+    effects.swap();
+  }
+
+  // The checks come first, so that a kernel which faults or hangs does so once.
+  std::vector<Touch> operator()(const Work& work) const {
+    HostMemoryPass pass(context.scheduler);
+    if (!context.scheduler.isCounting) return check(pass, nullptr);
+    KernelCounts& totals = totalsFor(context.report, kernel.function.name);
+    ++totals.launches;
+    totals.threads += shape.grid.volume() * shape.block.volume();
+    if (!countsAreWanted()) return check(pass, nullptr);
+    Rollback effects;
+    std::vector<Touch> touches = check(pass, &effects);
+    effects.swap();
+    count(pass, totals, work);
+    effects.swap();
+    return touches;
   }
 };
 

@@ -162,6 +162,7 @@ void compare(Decoder& d) {
       {"nan", unordered<BothNumbers>},
       {"num", unordered<EitherIsNan>}};
   const Type type = d.takeType();
+  if (type.kind != Type::Float) d.instruction().comparedBytes = type.bytes;
   for (const auto& [name, handlerFor] : kComparisons) {
     if (d.take(name)) return d.simple(handlerFor(type), 2, type);
   }

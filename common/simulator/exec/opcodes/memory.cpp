@@ -34,19 +34,32 @@ PerLane<u64> addressesOf(const Instruction& instruction, const Warp& warp) {
 
 template <typename T>
 void performLoad(Access& access, const PerLane<u64>& addresses, LaneMask lanes) {
+  if (access.elements == 1) {
+    const auto scalar = [to = access.loaded[0]](int lane, const u8* bytes) {
+      to->bits[lane] = toBits(readAt<T>(bytes));
+    };
+    return performAccess(access, addresses, lanes, scalar);
+  }
   performAccess(access, addresses, lanes,
-                [&, elements = access.elements](int lane, const u8* bytes) {
-                  for (u32 i = 0; i < elements; ++i)
-                    access.loaded[i]->bits[lane] = toBits(readAt<T>(bytes + i * sizeof(T)));
+                [to = access.loaded, count = access.elements](int lane, const u8* bytes) {
+                  for (u32 i = 0; i < count; ++i)
+                    to[i]->bits[lane] = toBits(readAt<T>(bytes + i * sizeof(T)));
                 });
 }
 
 template <typename T>
 void performStore(Access& access, const PerLane<u64>& addresses, LaneMask lanes) {
-  performAccess(access, addresses, lanes, [&, elements = access.elements](int lane, u8* bytes) {
-    for (u32 i = 0; i < elements; ++i)
-      writeAt(bytes + i * sizeof(T), fromBits<T>(access.stored[i]->bits[lane]));
-  });
+  if (access.elements == 1) {
+    const auto scalar = [from = access.stored[0]](int lane, u8* bytes) {
+      writeAt(bytes, fromBits<T>(from->bits[lane]));
+    };
+    return performAccess(access, addresses, lanes, scalar);
+  }
+  performAccess(access, addresses, lanes,
+                [from = access.stored, count = access.elements](int lane, u8* bytes) {
+                  for (u32 i = 0; i < count; ++i)
+                    writeAt(bytes + i * sizeof(T), fromBits<T>(from[i]->bits[lane]));
+                });
 }
 
 template <typename T>

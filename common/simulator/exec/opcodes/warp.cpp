@@ -10,6 +10,7 @@ namespace warpwise::sim {
 struct Gathering {
   Warp& warp;
   LaneMask lanes;
+  bool isOnePath;
 
   const Instruction& instruction(int lane) const { return *warp.arrivals[lane].instruction; }
   const Register& in(int lane, int i) const {
@@ -18,6 +19,12 @@ struct Gathering {
   u64 value(int lane, int i = 1) const { return in(lane, i).bits[lane]; }
   Register& out(int lane, int i = 0) const {
     return warp.registers[warp.arrivals[lane].registerBase + instruction(lane).out[i].index];
+  }
+  // Calls visit(lanes, first of them) for lanes that share an instruction and registers.
+  template <typename Visit>
+  void forEachCall(Visit visit) const {
+    if (isOnePath) return visit(lanes, firstLane(lanes));
+    for (int lane : Lanes{lanes}) visit(laneBit(lane), lane);
   }
   void giveAll(u64 result) const {
     for (int lane : Lanes{lanes}) out(lane).bits[lane] = result;
@@ -47,15 +54,24 @@ int shuffleSource(int lane, u32 operand, u32 bounds) {
 template <Shuffle Mode>
 void shuffle(const Gathering& g) {
   Register offered;  // a copy, since a lane's result may overwrite what another is yet to read
-  for (int lane : Lanes{g.lanes}) offered.copyLane(lane, g.in(lane, 1), lane);
-  for (int lane : Lanes{g.lanes}) {
-    const int wanted = shuffleSource<Mode>(lane, g.value(lane, 2), g.value(lane, 3));
-    const int source = wanted < 0 ? lane : wanted;
-    g.out(lane).copyLane(lane, offered, source);
-    if (g.instruction(lane).outputs > 1) g.out(lane, 1).bits[lane] = wanted >= 0;
-    if (hasLane(g.lanes, source)) continue;
-    notify(*g.warp.launch, &Observer::shuffledFromAbsentLane, g.warp, lane, g.out(lane));
-  }
+  g.forEachCall([&](LaneMask lanes, int first) { copyLanes(offered, g.in(first, 1), lanes); });
+  g.forEachCall([&](LaneMask lanes, int first) {
+    const Register &operand = g.in(first, 2), &bounds = g.in(first, 3);
+    Register& result = g.out(first);
+    Register* inRange = g.instruction(first).outputs > 1 ? &g.out(first, 1) : nullptr;
+    const bool allDefined = (offered.undefined | result.undefined) == 0;
+    for (int lane : Lanes{lanes}) {
+      const int wanted = shuffleSource<Mode>(lane, operand.bits[lane], bounds.bits[lane]);
+      const int source = wanted < 0 ? lane : wanted;
+      if (allDefined)
+        result.bits[lane] = offered.bits[source];
+      else
+        result.copyLane(lane, offered, source);
+      if (inRange != nullptr) inRange->bits[lane] = wanted >= 0;
+      if (!hasLane(g.lanes, source))
+        notify(*g.warp.launch, &Observer::shuffledFromAbsentLane, g.warp, lane, result);
+    }
+  });
 }
 
 LaneMask ayes(const Gathering& g) {
@@ -80,15 +96,27 @@ void reduce(const Gathering& g) {
   g.giveAll(toBits(total));
 }
 
+void perform(const Gathering& g) {
+  const Collective collective = g.instruction(firstLane(g.lanes)).collective;
+  notify(*g.warp.launch, &Observer::lanesMet, g.warp, g.lanes, collective == synchronise);
+  collective(g);
+}
+
 void arrive(const Instruction& instruction, Warp& warp, LaneMask lanes) {
   const Register& masks = warp.in(instruction, 0);
   warp.steps += 8;
+  const LaneMask named = fromBits<u32>(masks.bits[firstLane(lanes)]);
+  LaneMask disagreement = 0;
+  forEachLane(lanes, [&, base = warp.path.registerBase](int lane) {
+    warp.arrivals[lane] = {&instruction, base, fromBits<u32>(masks.bits[lane])};
+    disagreement |= fromBits<u32>(masks.bits[lane]) ^ named;
+  });
+  if (disagreement == 0 && (named & warp.live) == lanes) return perform({warp, lanes, true});
+
   for (int lane : Lanes{lanes}) {
-    Arrival& arrival = warp.arrivals[lane] = {&instruction, warp.path.registerBase,
-                                              fromBits<u32>(masks.bits[lane])};
-    if (hasLane(arrival.named, lane)) continue;
+    if (hasLane(warp.arrivals[lane].named, lane)) continue;
     notify(*warp.launch, &Observer::calledOutsideMask, warp, lane);
-    arrival.named = laneBit(lane);
+    warp.arrivals[lane].named = laneBit(lane);
   }
   const LaneMask done = completeCollectives(warp, lanes);
   if (done == lanes) return;
@@ -182,8 +210,7 @@ LaneMask completeCollectives(Warp& warp, LaneMask waiting, bool force) {
       if (!force) continue;
       notify(*warp.launch, &Observer::waitedInVain, warp, first, missing);
     }
-    notify(*warp.launch, &Observer::lanesMet, warp, group, collective == synchronise);
-    collective({warp, group});
+    perform({warp, group, false});
     done |= group;
   }
   return done;

@@ -1,0 +1,97 @@
+// The simulator's speed and memory, with every analysis and the counts on. Each workload runs at
+// its usual size and at ten times that, in a process of its own, and is charged all of that
+// process's CPU time. The instructions are those of the optimised build, counted once, although
+// the longer unoptimised build runs too.
+#include <benchmark/benchmark.h>
+
+#include <map>
+
+#include "kernels.hpp"
+#include "subprocess.hpp"
+
+namespace {
+
+struct Zeros {
+  float* data = nullptr;
+  explicit Zeros(int count) {
+    cudaMalloc(&data, count * sizeof(float));
+    cudaMemset(data, 0, count * sizeof(float));
+  }
+  Zeros(const Zeros&) = delete;
+  Zeros& operator=(const Zeros&) = delete;
+  ~Zeros() { cudaFree(data); }
+};
+
+const std::map<std::string, void (*)(int scale)> kWorkloads = {
+    {"multiply",
+     [](int scale) {
+       const int n = scale << 19;
+       const Zeros a(n), b(n), out(n);
+       launchMultiply(a.data, b.data, out.data, n);
+     }},
+    {"tiled-product",
+     [](int scale) {
+       const int n = 256, rows = scale * n;
+       const Zeros a(rows * n), b(n * n), c(rows * n);
+       launchTiledProduct(a.data, b.data, c.data, rows, n);
+     }},
+    {"heat",
+     [](int scale) {
+       const int columns = 256, rows = scale * columns;
+       const Zeros even(rows * columns), odd(rows * columns);
+       for (int step = 0; step < 20; step += 2) {
+         launchHeatStep(even.data, odd.data, rows, columns);
+         launchHeatStep(odd.data, even.data, rows, columns);
+       }
+     }},
+    {"shuffle-sum",
+     [](int scale) {
+       const int n = scale << 20;
+       const Zeros values(n), total(1);
+       launchSum(values.data, total.data, n);
+     }},
+    {"small-launches",
+     [](int scale) {
+       const Zeros values(256);
+       for (int launch = 0; launch < scale * 5000; ++launch) launchIncrement(values.data, 256);
+     }},
+};
+
+double seconds(timeval time) {
+  return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+}
+
+void measure(benchmark::State& state, const std::string& name) {
+  double instructions = 0, time = 0, peak = 0;
+  while (state.KeepRunning()) {
+    const Outcome outcome = runSelf({"--workload", name, std::to_string(state.range(0))});
+    if (outcome.status != 0 || !outcome.report.findings.empty())
+      return state.SkipWithError("it failed");
+    const double spent = seconds(outcome.usage.ru_utime) + seconds(outcome.usage.ru_stime);
+    state.SetIterationTime(spent);
+    time += spent;
+    instructions += static_cast<double>(outcome.report.kernels.at(0).counts.activeLanes);
+    peak = std::max(peak, static_cast<double>(outcome.usage.ru_maxrss) / 1024);
+  }
+  state.counters["M thread-instructions/s"] = instructions / time / 1e6;
+  state.counters["peak MB"] = peak;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc == 4 && std::string(argv[1]) == "--workload") {
+    kWorkloads.at(argv[2])(std::stoi(argv[3]));
+    return 0;
+  }
+  for (const auto& [name, workload] : kWorkloads) {
+    benchmark::RegisterBenchmark(name.c_str(), measure, name)
+        ->ArgName("scale")
+        ->Arg(1)
+        ->Arg(10)
+        ->UseManualTime()
+        ->Unit(benchmark::kMillisecond);
+  }
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+}
