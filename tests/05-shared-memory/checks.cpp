@@ -1,0 +1,146 @@
+#include "05-shared-memory/reference.hpp"
+
+namespace warpwise::sharing {
+namespace {
+
+constexpr double kWarpSize = 32;
+constexpr double kSectorBytes = 32;
+
+// With no threads to share it, a figure is the whole amount.
+double perThread(double amount, std::uint64_t threads) {
+  return amount / std::max<std::uint64_t>(threads, 1);
+}
+
+Metric bankConflicts() {
+  return {"bank_conflicts", "bank conflicts for every 32 elements",
+          [](const sim::Report& report, const Problem& problem) {
+            const sim::Counts counts = totalOf(report).counts;
+            return kWarpSize * (counts.sharedLoad.conflicts + counts.sharedStore.conflicts) /
+                   problem.outputCount();
+          },
+          "Words that are a multiple of 32 apart share a bank. How far apart are a column's?"};
+}
+
+Metric valuesPerThread() {
+  return {"values_per_thread", "values for each thread of the average launch",
+          [](const sim::Report& report, const Problem& problem) {
+            const sim::KernelCounts total = totalOf(report);
+            const double launches = std::max<std::uint64_t>(total.launches, 1);
+            return perThread(launches * problem.sizes()["n"], total.threads);
+          },
+          "A few blocks leave most of the card idle: let the grid grow with the work."};
+}
+
+Metric threadsPerWriter() {
+  return {"threads_per_writer", "threads for each one that writes to global memory",
+          [](const sim::Report& report, const Problem&) {
+            const sim::KernelCounts total = totalOf(report);
+            return perThread(total.threads, total.workingThreads);
+          },
+          "Combine the threads' sums within the block, and let one thread pass the result on."};
+}
+
+// The report does not count atomics. Bins of a block's own show instead as two things together:
+// they are read from shared memory, and few threads add to the global ones.
+Metric sharedReads() {
+  return {"shared_reads", "reads of bins in shared memory",
+          [](const sim::Report& report, const Problem&) {
+            return static_cast<double>(totalOf(report).counts.sharedLoad.requests);
+          },
+          "Count in a __shared__ array, and add that to the global bins at the end."};
+}
+
+Metric samplesPerWriter() {
+  return {"samples_per_writer", "samples for each thread that writes to global memory",
+          [](const sim::Report& report, const Problem& problem) {
+            return perThread(problem.sizes()["n"], totalOf(report).workingThreads);
+          },
+          "Give each block many more samples than there are bins."};
+}
+
+Metric arrayPasses() {
+  return {"array_passes", "passes over the array, reading or writing",
+          [](const sim::Report& report, const Problem& problem) {
+            const sim::Counts counts = totalOf(report).counts;
+            return kSectorBytes * (counts.globalLoad.sectors + counts.globalStore.sectors) /
+                   (sizeof(int) * problem.sizes()["n"]);
+          },
+          "Scan each tile on the chip, and let neighbouring threads load neighbouring values."};
+}
+
+Sizes matrix(int rows, int columns) { return {{"rows", rows}, {"columns", columns}}; }
+Sizes samples(int n, int levels = kBins) { return {{"n", n}, {"levels", levels}}; }
+
+std::vector<Sizes> matrices(Random& random) {
+  return {matrix(0, 3),   matrix(3, 0),    matrix(1, 1),
+          matrix(2, 3),   matrix(1, 70),   matrix(32, 32),
+          matrix(33, 31), matrix(131, 67), matrix(random.integer(40, 60), random.integer(70, 140))};
+}
+
+// The longest has more tiles of 256 than one such tile has room for totals.
+std::vector<Sizes> arrays(Random& random) {
+  return eachSize("n", {0, 1, 5, 32, 33, 256, 257, 1031, 66'047, random.integer(8200, 9000)});
+}
+
+std::vector<Sizes> sampleSets(Random& random) {
+  return {samples(0),
+          samples(1),
+          samples(31),
+          samples(257),
+          samples(1031, 3),
+          samples(70'001, 1),
+          samples(random.integer(17'000, 20'000))};
+}
+
+const Registration kTranspose({
+    .exercise = "transpose",
+    .driver = "05-shared-memory/transpose_driver.cpp",
+    .problem = transposition,
+    .cases = matrices,
+    .largeCases = {matrix(1031, 2053), matrix(1 << 18, 3), matrix(3, 1 << 18)},
+    .countedCase = matrix(128, 192),
+    .metrics = {metrics::sectorWaste(), bankConflicts(), metrics::activeLanes(),
+                metrics::bytesToHost()},
+});
+
+const Registration kReduce({
+    .exercise = "reduce",
+    .driver = "05-shared-memory/sum_driver.cpp",
+    .problem = summation,
+    .cases = arrays,
+    .largeCases = eachSize("n", {1 << 20, 2'000'003}),
+    .countedCase = {{"n", 300'007}},
+    .metrics = {threadsPerWriter(), valuesPerThread(), metrics::sectorWaste(),
+                metrics::activeLanes(), metrics::bytesToHost()},
+});
+
+const Registration kHistogram({
+    .exercise = "histogram",
+    .driver = "05-shared-memory/histogram_driver.cpp",
+    .problem = histogram,
+    .cases = sampleSets,
+    .largeCases = {samples(3'000'017), samples(1 << 20, 2)},
+    .countedCase = samples(600'011),
+    .metrics = {sharedReads(), samplesPerWriter(), valuesPerThread(), metrics::sectorWaste(),
+                metrics::activeLanes(), metrics::bytesToHost()},
+    .race = {.workload = {histogram, samples(1 << 24), "n"},
+             .baseline = {.label = "atomics on global bins",
+                          .target = Target::Gpu,
+                          .sources = {"05-shared-memory/baselines/global_bins.cu",
+                                      "05-shared-memory/histogram_driver.cpp"}},
+             .advice = "Count in shared memory, and add to the global bins once a block."},
+});
+
+const Registration kPrefixSum({
+    .exercise = "prefix-sum",
+    .driver = "05-shared-memory/prefix_sum_driver.cpp",
+    .problem = runningSums,
+    .cases = arrays,
+    // The totals of tiles of 1024 need a second tile too.
+    .largeCases = eachSize("n", {1 << 20, 2'000'003}),
+    .countedCase = {{"n", 140'009}},
+    .metrics = {arrayPasses(), valuesPerThread(), metrics::activeLanes(), metrics::bytesToHost()},
+});
+
+}  // namespace
+}  // namespace warpwise::sharing

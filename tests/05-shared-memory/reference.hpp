@@ -1,0 +1,78 @@
+// The lesson's own problems. Each has one exact answer, whatever the order of the work.
+#pragma once
+
+#include <memory>
+
+#include "../../lessons/05-shared-memory/histogram.hpp"
+#include "../../lessons/05-shared-memory/prefix_sum.hpp"
+#include "harness/specification.hpp"
+
+namespace warpwise::sharing {
+
+inline Problem transposition(const Sizes& sizes, Random& random) {
+  const int rows = sizes["rows"];
+  const int columns = sizes["columns"];
+  const auto matrix = random.values(-1, 2);
+  Problem problem(sizes);
+  problem.input("matrix", Place::Device, Shape(rows, columns), matrix);
+  problem.output("transposed", Place::Device, Shape(columns, rows), [=](std::size_t index) {
+    return Expected{matrix(index % rows * columns + index / rows)};
+  });
+  return problem;
+}
+
+// The values are odd quarters from -0.75 to 1.75. Floats add two million of them without rounding,
+// so even one that is left out shows, which it would not within a rounding bound.
+inline Problem summation(const Sizes& sizes, Random& random) {
+  const int n = sizes["n"];
+  const auto values = [halves = random.values<int>(0, 6)](std::size_t index) {
+    return 0.5f * halves(index) - 0.75f;
+  };
+  double total = 0;
+  for (int i = 0; i < n; ++i) total += values(i);
+  Problem problem(sizes);
+  problem.input("values", Place::Device, n, values);
+  problem.output("total", Place::Device, 1, [=](std::size_t) { return Expected{total}; });
+  return problem;
+}
+
+// The samples take `levels` neighbouring values; few levels make for crowded bins.
+inline Problem histogram(const Sizes& sizes, Random& random) {
+  const int lowest = random.integer(0, kBins - sizes["levels"]);
+  const auto samples = random.values<unsigned char>(lowest, lowest + sizes["levels"]);
+  const int n = sizes["n"];
+  std::vector<double> counts(kBins);
+  for (int i = 0; i < n; ++i) ++counts[samples(i)];
+  Problem problem(sizes);
+  problem.input("samples", Place::Device, n, samples);
+  problem.output<unsigned>("counts", Place::Device, kBins,
+                           [=](std::size_t bin) { return Expected{counts[bin]}; });
+  return problem;
+}
+
+inline Problem runningSums(const Sizes& sizes, Random& random) {
+  const int n = sizes["n"];
+  // Large enough that the sums outgrow what a float holds exactly.
+  const auto values = random.values<int>(-400, 1000);
+  // Element i is the sum of the values before i.
+  const auto before = std::make_shared<std::vector<double>>(n + 1);
+  for (int i = 0; i < n; ++i) (*before)[i + 1] = (*before)[i] + values(i);
+  const auto sumUpTo = [before](std::size_t end) { return Expected{(*before)[end]}; };
+
+  Problem problem(sizes);
+  problem.input("values", Place::Device, n, values);
+  problem.scratch<int>("scratch", Place::Device, scratchInts(n));
+  Array& sums = problem.output<int>("sums", Place::Device, n,
+                                    [=](std::size_t index) { return sumUpTo(index + 1); });
+  sums.lookalikes.push_back({sumUpTo, "Each sum leaves out its own value: include values[i]."});
+  for (const int tile : {32, 64, 128, 256, 512, 1024}) {
+    const auto withinTile = [=](std::size_t index) {
+      return Expected{sumUpTo(index + 1).value - sumUpTo(index / tile * tile).value};
+    };
+    sums.lookalikes.push_back({withinTile, "The sums start again every " + std::to_string(tile) +
+                                               " values: add the total of all that comes before."});
+  }
+  return problem;
+}
+
+}  // namespace warpwise::sharing
