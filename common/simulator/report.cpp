@@ -69,6 +69,7 @@ void fields(Report& report, auto field) {
   field("library_calls", report.libraryCalls);
   field("overlapped_bytes_to_device", report.overlappedBytesToDevice);
   field("overlapped_bytes_to_host", report.overlappedBytesToHost);
+  field("interpreted", report.interpreted);
   field("timeline", report.timeline);
 }
 

@@ -78,6 +78,8 @@ struct Report {
   // Pinned copies that are unordered with at least one kernel, and so may run beside it.
   std::uint64_t overlappedBytesToDevice = 0;
   std::uint64_t overlappedBytesToHost = 0;
+  // Thread-instructions of both builds, counted or not: how hard the simulator itself has worked.
+  std::uint64_t interpreted = 0;
   std::vector<Operation> timeline;  // the first kTimelineLimit operations
 };
 

@@ -15,7 +15,7 @@ class CallSite {
   LineId line() const;
 
  private:
-  std::array<u32, 8> frames_{};  // addresses within the executable, innermost first
+  std::array<u32, 24> frames_{};  // addresses within the executable, innermost first
 };
 
 // The line of an address in the executable, from its DWARF 4 line tables.

@@ -149,7 +149,7 @@ struct Launch {
 
   std::vector<Range> sharedLayout;  // by array, within a block's shared memory
   u64 idleWork = 0;                 // since the last sign of progress
-  u64 exits = 0;
+  u64 exits = 0, threadInstructions = 0;
   std::unordered_set<u64> visited;
 
   std::string describeThread(u64 block, u32 thread) const;

@@ -31,17 +31,21 @@ LaneMask guardedLanes(const Instruction& instruction, const Warp& warp) {
 void interpret(Warp& warp) {
   Path& path = warp.path;
   refreshFrame(warp);
-  while (path.state == Path::Ready) {
+  u64 threadInstructions = 0;
+  LaneMask counted = kAllLanes;
+  for (u32 width = kWarpSize; path.state == Path::Ready; threadInstructions += width) {
     if (path.next == warp.joinAt) {
       path.state = Path::AtJoin;
-      return;
+      break;
     }
+    if (path.lanes != counted) width = std::popcount(counted = path.lanes);
     const Instruction& instruction = *path.next++;
     const LaneMask lanes = instruction.isGuarded ? guardedLanes(instruction, warp) : path.lanes;
     ++warp.steps;
     if (warp.isTraced) notify(*warp.launch, &Observer::executing, instruction, warp, lanes);
     if (lanes != 0) instruction.run(instruction, warp, lanes);
   }
+  warp.launch->threadInstructions += threadInstructions;
 }
 
 void leaveJoin(Warp& warp, Path& path) {

@@ -123,6 +123,11 @@ struct KernelRun {
   LaunchShape shape;
   std::vector<u8> arguments;
 
+  void run(Launch& launch) const {
+    runLaunch(launch);
+    context.report.interpreted += launch.threadInstructions;
+  }
+
   std::vector<Touch> check(HostMemoryPass& pass, Rollback* effects) const {
     RaceDetector races;
     UndefinedValues undefined;
@@ -135,7 +140,7 @@ struct KernelRun {
                   {&pass, &races, &undefined, &sync},
                   &context.scheduler.output};
     if (effects != nullptr) launch.observers.push_back(effects);
-    runLaunch(launch);
+    run(launch);
     return races.footprint();
   }
 
@@ -149,7 +154,7 @@ struct KernelRun {
       Counter counter;
       Launch launch{program,   *function,      shape,
                     arguments, context.memory, {&pass, &effects, &counter}};
-      runLaunch(launch);
+      run(launch);
       counter.addTo(totals);
     } catch (const Fault& fault) {
       // Unless an error explains it, counts that are silently too low would pass for efficiency.

@@ -1,7 +1,7 @@
 // The simulator's speed and memory, with every analysis and the counts on. Each workload runs at
 // its usual size and at ten times that, in a process of its own, and is charged all of that
-// process's CPU time. The instructions are those of the optimised build, counted once, although
-// the longer unoptimised build runs too.
+// process's CPU time. Rates are in millions of thread-instructions a second: "interpreted" counts
+// both builds of the kernel, and "optimised" only those that a card would run.
 #include <benchmark/benchmark.h>
 
 #include <map>
@@ -62,7 +62,7 @@ double seconds(timeval time) {
 }
 
 void measure(benchmark::State& state, const std::string& name) {
-  double instructions = 0, time = 0, peak = 0;
+  double interpreted = 0, instructions = 0, time = 0, peak = 0;
   while (state.KeepRunning()) {
     const Outcome outcome = runSelf({"--workload", name, std::to_string(state.range(0))});
     if (outcome.status != 0 || !outcome.report.findings.empty())
@@ -70,10 +70,12 @@ void measure(benchmark::State& state, const std::string& name) {
     const double spent = seconds(outcome.usage.ru_utime) + seconds(outcome.usage.ru_stime);
     state.SetIterationTime(spent);
     time += spent;
+    interpreted += static_cast<double>(outcome.report.interpreted);
     instructions += static_cast<double>(outcome.report.kernels.at(0).counts.activeLanes);
     peak = std::max(peak, static_cast<double>(outcome.usage.ru_maxrss) / 1024);
   }
-  state.counters["M thread-instructions/s"] = instructions / time / 1e6;
+  state.counters["interpreted"] = interpreted / time / 1e6;
+  state.counters["optimised"] = instructions / time / 1e6;
   state.counters["peak MB"] = peak;
 }
 

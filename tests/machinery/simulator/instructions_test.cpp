@@ -179,6 +179,9 @@ void checkFloats(const std::string& type) {
     return a != a ? b : b != b ? a : a == b && std::signbit(b) ? b : std::min(a, b);
   };
   check<T>("min" + type, 2, least);
+  check<T>("min.NaN" + type, 2, [&](T a, T b, T) {
+    return a != a ? a : b != b ? b : least(a, b, 0);
+  });
   check<T>("max" + type, 2, [&](T a, T b, T) { return -least(-a, -b, 0); });
   checkOrdering<T>(type);
   check<T, bool>("setp.ltu" + type, 2, [](T a, T b, T) { return a < b || std::isunordered(a, b); });

@@ -120,6 +120,15 @@ void numeric(Decoder& d, int inputs, Lambda lambda) {
   d.simple(Numbers::lanewise(type, lambda), inputs, type);
 }
 
+template <bool Least>
+void minOrMax(Decoder& d) {
+  if (!d.take("NaN"))
+    return numeric(d, 2, []<typename T>(T a, T b) { return extreme<Least>(a, b); });
+  floating(d, d.takeType(), 2, []<typename T>(T a, T b) {
+    return std::isunordered(a, b) ? a + b : extreme<Least>(a, b);
+  });
+}
+
 template <typename Compare>
 Handler ordered(Type type) {
   return Numbers::lanewise(type, []<typename T>(T a, T b) { return Compare{}(a, b); });
@@ -185,10 +194,8 @@ constexpr Opcode kArithmeticOpcodes[] = {
      [](Decoder& d) {
        numeric(d, 1, []<typename T>(T a) { return std::signbit(a) ? negated(a) : a; });
      }},
-    {"min",
-     [](Decoder& d) { numeric(d, 2, []<typename T>(T a, T b) { return extreme<true>(a, b); }); }},
-    {"max",
-     [](Decoder& d) { numeric(d, 2, []<typename T>(T a, T b) { return extreme<false>(a, b); }); }},
+    {"min", minOrMax<true>},
+    {"max", minOrMax<false>},
     {"copysign",
      [](Decoder& d) {
        floating(d, d.takeType(), 2, []<typename T>(T sign, T a) { return std::copysign(a, sign); });
