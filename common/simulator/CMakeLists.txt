@@ -12,7 +12,7 @@ add_library(simulator_core OBJECT
   exec/opcodes/convert.cpp exec/opcodes/library.cpp exec/opcodes/memory.cpp exec/opcodes/warp.cpp
   analysis/counter.cpp analysis/ordering.cpp analysis/races.cpp analysis/shadow.cpp
   analysis/sync_check.cpp analysis/undefined.cpp)
-target_include_directories(simulator_core PUBLIC include)
+target_include_directories(simulator_core SYSTEM PUBLIC include)
 target_link_libraries(simulator_core PUBLIC simulator_report fmt::fmt)
 # A kernel's multiply and add must round separately unless its PTX fuses them.
 target_compile_options(simulator_core PRIVATE -ffp-contract=off -fno-math-errno)

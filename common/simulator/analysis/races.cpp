@@ -37,7 +37,8 @@ class Check {
     const u32 bytes = access_.bytes();
     const u64* addresses = access_.addresses;
     const Stamp first = first_;
-    for (LaneMask rest = access_.lanes; rest != 0;) {
+    LaneMask rest = access_.lanes;
+    while (rest != 0) {
       const u64 page = addresses[firstLane(rest)] / ShadowPage::kBytes * ShadowPage::kBytes;
       const Cells cells = open<Sort>(shadow_.pageOf(page), std::min(std::countr_zero(bytes), 2));
       const bool isSimple = bytes == 4 && cells.bits == 2 && first.strength() == Strength::Plain;

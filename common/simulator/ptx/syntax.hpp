@@ -52,7 +52,7 @@ struct Variable {
 
 struct Position {
   u32 file = 0, line = 0, column = 0;
-  auto operator<=>(const Position&) const = default;
+  auto operator<=>(const Position&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Statement {

@@ -47,7 +47,7 @@ Values randomValues(Random& random) {
 
 template <typename T>
 bool same(T a, T b) {
-  return toBits(a) == toBits(b) || (a != a && b != b);
+  return toBits(a) == toBits(b) || (std::isnan(a) && std::isnan(b));
 }
 
 // `expected` takes three values of T. Odd rounds leave part of the warp idle.
@@ -63,6 +63,7 @@ void check(const std::string& instruction, int inputs, auto expected) {
     const Values results = rig.run(a, b, c, threads);
     for (int lane = 0; lane < threads; ++lane) {
       const T x = fromBits<T>(a[lane]), y = fromBits<T>(b[lane]), z = fromBits<T>(c[lane]);
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse)
       const auto wanted = static_cast<Result>(expected(x, y, z)),
                  found = fromBits<Result>(results[lane]);
       ASSERT_TRUE(same(found, wanted)) << instruction << " of " << +x << ", " << +y << ", " << +z
@@ -176,11 +177,11 @@ void checkFloats(const std::string& type) {
   check<T>("copysign" + type, 2, [](T a, T b, T) { return std::copysign(b, a); });
   // libm leaves open how zeros order, and treats signalling NaNs apart.
   const auto least = [](T a, T b, T) {
-    return a != a ? b : b != b ? a : a == b && std::signbit(b) ? b : std::min(a, b);
+    return std::isnan(a) ? b : std::isnan(b) ? a : a == b && std::signbit(b) ? b : std::min(a, b);
   };
   check<T>("min" + type, 2, least);
   check<T>("min.NaN" + type, 2, [&](T a, T b, T) {
-    return a != a ? a : b != b ? b : least(a, b, 0);
+    return std::isnan(a) ? a : std::isnan(b) ? b : least(a, b, 0);
   });
   check<T>("max" + type, 2, [&](T a, T b, T) { return -least(-a, -b, 0); });
   checkOrdering<T>(type);
@@ -188,8 +189,9 @@ void checkFloats(const std::string& type) {
   check<T, bool>("setp.geu" + type, 2,
                  [](T a, T b, T) { return a >= b || std::isunordered(a, b); });
   check<T, bool>("setp.neu" + type, 2, [](T a, T b, T) { return a != b; });
-  check<T, bool>("setp.nan" + type, 2, [](T a, T b, T) { return a != a || b != b; });
-  check<T, bool>("setp.num" + type, 2, [](T a, T b, T) { return a == a && b == b; });
+  check<T, bool>("setp.nan" + type, 2, [](T a, T b, T) { return std::isnan(a) || std::isnan(b); });
+  check<T, bool>("setp.num" + type, 2,
+                 [](T a, T b, T) { return !std::isnan(a) && !std::isnan(b); });
 }
 
 TEST(Floats, MatchTheHostBitForBit) {
@@ -229,7 +231,7 @@ void checkRounding(const std::string& types) {
                       const auto whole = inMode<long double>(
                           mode, [&] { return std::nearbyint(static_cast<long double>(a)); });
                       if constexpr (std::is_integral_v<To>) {
-                        if (a != a)
+                        if (std::isnan(a))
                           return static_cast<To>(
                               sizeof(To) + sizeof(From) > 8 ? u64{1} << (8 * sizeof(To) - 1) : 0);
                         return static_cast<To>(std::clamp<long double>(
