@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "06-heat-stencil/reference.hpp"
 
 namespace warpwise::heat {
@@ -43,15 +45,113 @@ const Registration kHeatStep(
             .baseline = onCpu("the serial solver", "serial.cpp", 10),
             .advice = "Keep the plate on the device, and let threadIdx.x run along a row."}));
 
-const Registration kHeatRegisters(
-    solver("heat-registers", plate(256, 16), plateCopies(),
-           {.workload = {wavyPlate, plate(4096, 240), "n"},
-            .baseline = {.label = "one device copy a step",
-                         .target = Target::Gpu,
-                         .sources = {"06-heat-stencil/baselines/copy_a_step.cpp"},
-                         .problem = copiedPlate},
-            .advice = "Take more steps a launch, and keep the patch in registers: an array that "
-                      "is indexed by a variable goes to local memory."}));
+Specification temporallyBlocked(const char* exercise, const char* advice) {
+  return solver(exercise, plate(256, 16), plateCopies(),
+                {.workload = {wavyPlate, plate(4096, 240), "n"},
+                 .baseline = {.label = "one device copy a step",
+                              .target = Target::Gpu,
+                              .sources = {"06-heat-stencil/baselines/copy_a_step.cpp"},
+                              .problem = copiedPlate},
+                 .advice = advice});
+}
+
+const Registration kHeatTiles(temporallyBlocked(
+    "heat-tiles",
+    "Use a tile that is much wider than its halo, and keep in registers what a thread has just "
+    "read from it."));
+
+const Registration kHeatRegisters(temporallyBlocked(
+    "heat-registers",
+    "Take more steps a launch, and keep the patch in registers: an array that is indexed by a "
+    "variable goes to local memory."));
+
+// A plate that is all edge is right after any number of steps, so the first cases test the count.
+std::vector<Sizes> serialCases(Random& random) {
+  std::vector<Sizes> list = cases(random);
+  list.insert(list.begin(), {plate(2, 7), plate(2, 0)});
+  return list;
+}
+
+const Registration kHeatSerial({.exercise = "heat-serial",
+                                .driver = "06-heat-stencil/serial_driver.cpp",
+                                .problem = physicalPlate,
+                                .cases = serialCases});
+
+// Of the kernels whose name does, or does not, hold `name`.
+double threadsOf(const sim::Report& report, std::string_view name, bool holds) {
+  double threads = 0;
+  for (const sim::KernelCounts& kernel : report.kernels) {
+    if ((kernel.name.find(name) != std::string::npos) == holds) threads += kernel.threads;
+  }
+  return threads;
+}
+
+Metric callsPerStep() {
+  return {"calls_per_step", "calls of queueStep for each step",
+          [](const sim::Report& report, const Problem& problem) {
+            return threadsOf(report, "tallyOfCalls", true) / problem.sizes()["steps"];
+          },
+          "Capture a few dozen steps once, and launch that graph many times."};
+}
+
+// Too few steps for a graph, and enough for several of any usual length, with and without a rest.
+std::vector<Sizes> repeatCases(Random& random) {
+  return {plate(1, 1),   plate(5, 1),   plate(5, 2),
+          plate(17, 3),  plate(6, 4),   plate(7, 64),
+          plate(7, 101), plate(7, 200), plate(8, random.integer(257, 300))};
+}
+
+const Registration kHeatGraph({
+    .exercise = "heat-graph",
+    .driver = "06-heat-stencil/repeat_driver.cu",
+    .problem = slowPlate,
+    .cases = repeatCases,
+    .largeCases = {plate(257, 411)},
+    .countedCase = plate(8, 1000),
+    .metrics = {callsPerStep()},
+    .race = {.workload = {wavyPlate, plate(128, 4000), "n"},
+             .baseline = {.label = "one launch a step",
+                          .target = Target::Gpu,
+                          .sources = {"06-heat-stencil/baselines/launch_a_step.cpp",
+                                      "06-heat-stencil/repeat_driver.cu"}},
+             .advice = "Build one graph of a few dozen steps, and wait only at the end."},
+});
+
+Sizes settling(int n, int settlesIn, int maxRounds) {
+  return {{"n", n}, {"settles_in", settlesIn}, {"max_rounds", maxRounds}};
+}
+
+std::vector<Sizes> settleCases(Random& random) {
+  return {settling(1, 1, 3),  settling(3, 1, 1),  settling(13, 1, 3),
+          settling(17, 2, 4), settling(18, 2, 4), settling(19, 2, 1),
+          settling(33, 3, 5), settling(34, 3, 2), settling(random.integer(40, 60), 2, 4)};
+}
+
+Metric cellsPerThread() {
+  return {"cells_per_thread", "cells compared for each thread of your kernels",
+          [](const sim::Report& report, const Problem& problem) {
+            const Sizes& sizes = problem.sizes();
+            const double cells = 1.0 * sizes["n"] * sizes["n"] * sizes["settles_in"];
+            return cells / std::max(threadsOf(report, "suppliedStep", false), 1.0);
+          },
+          "Compare the plates in a kernel whose grid grows with the plate."};
+}
+
+Metric bytesForTheDecision() {
+  Metric metric = metrics::bytesToHost();
+  metric.advice = "Reduce the comparison to one number on the device, and copy only that.";
+  return metric;
+}
+
+const Registration kHeatSteady({
+    .exercise = "heat-steady",
+    .driver = "06-heat-stencil/settle_driver.cu",
+    .problem = settlingPlate,
+    .cases = settleCases,
+    .largeCases = {settling(515, 3, 5)},
+    .countedCase = settling(128, 2, 4),
+    .metrics = {bytesForTheDecision(), cellsPerThread()},
+});
 
 }  // namespace
 }  // namespace warpwise::heat

@@ -4,11 +4,13 @@
 #include <cmath>
 #include <memory>
 #include <numbers>
+#include <stdexcept>
 
 namespace warpwise::heat {
 namespace {
 
 constexpr double kHottest = 100;
+constexpr int kStepsPerRound = 16;  // as heat_loops.hpp promises
 
 using Grid = std::vector<double>;
 
@@ -19,8 +21,10 @@ bool isOnEdge(std::size_t cell, std::size_t n) {
 // A step's partial sums reach 8 times the hottest cell and are scaled by at most a quarter, so in
 // any order it adds less than 8 roundings of that cell. A stable step never enlarges earlier
 // errors. Edges are copied, and so are exact.
+double errorAfter(int steps) { return roundingBound(8.0 * steps, kHottest); }
+
 double tolerance(std::size_t cell, int n, int steps) {
-  return isOnEdge(cell, n) ? 0 : roundingBound(8.0 * steps, kHottest);
+  return isOnEdge(cell, n) ? 0 : errorAfter(steps);
 }
 
 Grid advance(Grid now, int n, int steps, double coefficient) {
@@ -35,6 +39,39 @@ Grid advance(Grid now, int n, int steps, double coefficient) {
     now.swap(next);
   }
   return now;
+}
+
+template <typename Temperatures>
+Grid gridOf(int n, Temperatures temperatures) {
+  Grid grid(static_cast<std::size_t>(n) * n);
+  for (std::size_t cell = 0; cell < grid.size(); ++cell) grid[cell] = temperatures(cell);
+  return grid;
+}
+
+// The most that a cell changes in step number `step`, counted from 1.
+double largestChange(const Grid& start, int n, int step, double coefficient) {
+  const Grid before = advance(start, n, step - 1, coefficient);
+  const Grid after = advance(before, n, 1, coefficient);
+  double largest = 0;
+  for (std::size_t cell = 0; cell < after.size(); ++cell) {
+    largest = std::max(largest, std::abs(after[cell] - before[cell]));
+  }
+  return largest;
+}
+
+Reference referenceTo(const Grid& grid, int n, int steps) {
+  return [=, values = std::make_shared<Grid>(grid)](std::size_t cell) {
+    return Expected{(*values)[cell], tolerance(cell, n, steps)};
+  };
+}
+
+Reference exactly(double value) {
+  return [value](std::size_t) { return Expected{value}; };
+}
+
+// The count that the contract's function returns.
+Array& returned(Problem& problem, const char* name, int count) {
+  return problem.output<int>(name, Place::Pageable, 1, exactly(count));
 }
 
 template <typename Temperatures>
@@ -53,20 +90,13 @@ template <typename Temperatures>
 Problem stepped(const Sizes& sizes, float coefficient, Temperatures initial) {
   const int n = sizes["n"];
   const int steps = sizes["steps"];
-  const auto referenceTo = [=](const Grid& grid) -> Reference {
-    return [=, values = std::make_shared<Grid>(grid)](std::size_t cell) {
-      return Expected{(*values)[cell], tolerance(cell, n, steps)};
-    };
-  };
-  Grid start(static_cast<std::size_t>(n) * n);
-  for (std::size_t cell = 0; cell < start.size(); ++cell) start[cell] = initial(cell);
-  const Grid early = advance(start, n, std::max(steps - 1, 0), coefficient);
+  const Grid early = advance(gridOf(n, initial), n, std::max(steps - 1, 0), coefficient);
   const Grid end = advance(early, n, std::min(steps, 1), coefficient);
-  return withArrays(
-      sizes, coefficient, initial, referenceTo(end),
-      {{referenceTo(early),
-        "This is the plate one step early: which array does the last step write?"},
-       {referenceTo(advance(end, n, 1, coefficient)), "This is the plate one step too late."}});
+  return withArrays(sizes, coefficient, initial, referenceTo(end, n, steps),
+                    {{referenceTo(early, n, steps),
+                      "This is the plate one step early: which array does the last step write?"},
+                     {referenceTo(advance(end, n, 1, coefficient), n, steps),
+                      "This is the plate one step too late."}});
 }
 
 // sin(down * row) * sin(across * column), which is zero on all four edges.
@@ -100,9 +130,75 @@ Wave randomWave(int n, int steps, double coefficient, double amplitude, Random& 
 }  // namespace
 
 Problem randomPlate(const Sizes& sizes, Random& random) {
-  // Both ends of the stable range turn up often, since formulas that divide break there.
-  const float coefficient = std::clamp(random.real(-0.02, 0.3), 0.0, 0.25);
+  // Both ends of the stable range turn up often, since formulas that divide break there. On a
+  // plate with room for two tiles, heat must flow briskly for a missing halo to show.
+  const double lowest = sizes["n"] > 32 ? 0.18 : -0.02;
+  const float coefficient = std::clamp(random.real(lowest, 0.3), 0.0, 0.25);
   return stepped(sizes, coefficient, random.values(-kHottest / 4, kHottest));
+}
+
+Problem physicalPlate(const Sizes& sizes, Random& random) {
+  const int steps = sizes["steps"];
+  // Well between two whole numbers, so that rounding cannot change the count.
+  const double stepsAtTheLimit = std::max(steps - random.real(0.1, 0.9), 0.0);
+  const float coefficient = 0.25 * stepsAtTheLimit / std::max(steps, 1);
+  const double diffusivity = random.real(1e-5, 2e-4);
+  const double width = random.real(1e-3, 1e-2);
+  Problem problem = stepped(sizes, coefficient, random.values(-kHottest / 4, kHottest));
+  problem.scalar("diffusivity", diffusivity);
+  problem.scalar("cell_width", width);
+  problem.scalar("duration", width * width / diffusivity * coefficient * steps);
+  returned(problem, "steps", steps).lookalikes = {
+      {exactly(steps - 1), "That is one step too few to be stable: round the count up."},
+      {exactly(steps + 1), "That is stable, but one step fewer would be too."}};
+  return problem;
+}
+
+Problem slowPlate(const Sizes& sizes, Random& random) {
+  const float coefficient = random.real(0.15, 0.25) / sizes["steps"];
+  return stepped(sizes, coefficient, random.values(-kHottest, kHottest));
+}
+
+Problem settlingPlate(const Sizes& sizes, Random& random) {
+  constexpr int kClearOfEdges = 6;
+  const int n = sizes["n"];
+  const int settlesIn = sizes["settles_in"];
+  const int rounds = std::min(settlesIn, sizes["max_rounds"]);
+  const float coefficient = random.real(0.15, 0.2);
+  const int border = std::min(kClearOfEdges, (n - 1) / 2);
+  const std::size_t spotRow = random.integer(border, n - 1 - border);
+  const std::size_t spot = spotRow * n + random.integer(border, n - 1 - border);
+  // The largest change is a fall on a plate of odd size, and a rise on one of even size.
+  const float peak = n % 2 == 1 ? kHottest : -kHottest;
+  const auto initial = [=, noise = random.values(-1, 1)](std::size_t cell) {
+    return cell == spot ? peak : noise(cell);
+  };
+
+  // The largest change never grows. A tolerance just below that of the round before makes an
+  // answer stop early if it overlooks the one cell that is still moving.
+  const auto change = [&](int round) {
+    return largestChange(gridOf(n, initial), n, round * kStepsPerRound, coefficient);
+  };
+  const double doubt = 2 * errorAfter(settlesIn * kStepsPerRound);
+  const double least = change(settlesIn) + doubt;
+  const double most = settlesIn == 1 ? least : change(settlesIn - 1) - doubt;
+  if (most < least) throw std::logic_error("rounding could decide when this plate settles");
+
+  const auto after = [&](int round) {
+    const int steps = round * kStepsPerRound;
+    return referenceTo(advance(gridOf(n, initial), n, steps, coefficient), n, steps);
+  };
+  Problem problem = withArrays(
+      sizes, coefficient, initial, after(rounds),
+      {{after(rounds - 1),
+        "This stopped a round early. Does every cell count, whether it rises or falls?"},
+       {after(sizes["max_rounds"]),
+        "This ran until `maxRounds`. Does each look start afresh, and compare plates that are one "
+        "step apart?"},
+       {after(settlesIn), "This ran past `maxRounds`."}});
+  problem.scalar("tolerance", most);
+  returned(problem, "rounds", rounds);
+  return problem;
 }
 
 Problem wavyPlate(const Sizes& sizes, Random& random) {

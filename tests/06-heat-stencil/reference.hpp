@@ -8,6 +8,16 @@ namespace warpwise::heat {
 // Random temperatures and a random coefficient; the reference takes the steps in double.
 Problem randomPlate(const Sizes& sizes, Random& random);
 
+// A random plate, with physics for which `steps` is the fewest stable steps.
+Problem physicalPlate(const Sizes& sizes, Random& random);
+
+// A random plate whose coefficient is so small that it is still rough after all its steps, so that
+// one step too few shows among hundreds.
+Problem slowPlate(const Sizes& sizes, Random& random);
+
+// A plate with one hot or cold spot, and a tolerance that it first meets after `settles_in` rounds.
+Problem settlingPlate(const Sizes& sizes, Random& random);
+
 // A sum of random sine waves. Each only fades, by a known factor a step, so any cell after any
 // number of steps has a closed form, and a run of seconds is checked in milliseconds.
 Problem wavyPlate(const Sizes& sizes, Random& random);
