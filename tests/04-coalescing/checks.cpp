@@ -1,21 +1,106 @@
+#include "02-first-kernel/times_written.hpp"
 #include "03-threads-and-warps/reference.hpp"
+#include "04-coalescing/reference.hpp"
 
 namespace warpwise::convolution {
 namespace {
 
+// ANCHOR: specification
 const Registration kCoalesce({
     .exercise = "coalesce",
     .driver = "03-threads-and-warps/driver.cpp",
     .problem = problem,
     .cases = cases,
     .largeCases = kLargeCases,
-    .countedCase = batch(24, 160),
+    .countedCase = batch(28, 160),
     .metrics = {metrics::sectorWaste(), metrics::outputsPerThread(), metrics::activeLanes(),
-                metrics::bytesToHost()},
+                metrics::timesWritten(), metrics::bytesToHost()},
     .race = {.workload = {problem, batch(2048, 1024), "pairs"},
              .baseline = kStrided,
              .advice = "In each round, give neighbouring threads neighbouring outputs."},
 });
+// ANCHOR_END: specification
 
 }  // namespace
 }  // namespace warpwise::convolution
+
+namespace warpwise {
+namespace {
+
+constexpr double kSectorBytes = 32;
+
+Sizes cloud(int n, int queries) { return {{"n", n}, {"queries", queries}}; }
+
+std::vector<Sizes> cloudCases(Random& random) {
+  return {cloud(0, 1),
+          cloud(1, 3),
+          cloud(7, 3),
+          cloud(32, 4),
+          cloud(257, 3),
+          cloud(1025, 4),
+          cloud(random.integer(2000, 3000), 5)};
+}
+
+// Wasted sectors would not do: reading whole structs in wide loads wastes few, but fetches all.
+Metric bytesPerCoordinate() {
+  return {"bytes_per_coordinate", "bytes in the sectors touched for each coordinate",
+          [](const sim::Report& report, const Problem& problem) {
+            const sim::Counts counts = totalOf(report).counts;
+            const double sectors = counts.globalLoad.sectors + counts.globalStore.sectors;
+            return kSectorBytes * sectors / problem.outputCount();
+          },
+          "Store the same field of neighbouring particles side by side."};
+}
+
+const Registration kStructOfArrays({
+    .exercise = "struct-of-arrays",
+    .driver = "04-coalescing/particles_driver.cpp",
+    .problem = particles::problem,
+    .cases = cloudCases,
+    .largeCases = {cloud(1'000'003, 3)},
+    // Enough queries that storing the particles is the smaller part.
+    .countedCase = cloud(1024, 48),
+    .metrics = {bytesPerCoordinate(), metrics::activeLanes(), metrics::bytesToHost()},
+});
+
+// Every length of head with every length of tail, then each array out of step with the other two.
+std::vector<Sizes> offsetCases(Random& random) {
+  using multiply::offset;
+  std::vector<Sizes> cases;
+  for (const int n : {0, 1, 2, 3, 4, 5, 6, 7, 8, 1025, 4096, 4097, 4098, 4099}) {
+    for (int all = 0; all < 4; ++all) cases.push_back(offset(n, all, all, all));
+  }
+  cases.insert(cases.end(), {offset(1031, 1, 0, 0), offset(1031, 0, 2, 0), offset(1031, 0, 0, 3),
+                             offset(1031, 3, 2, 1), offset(random.integer(9000, 12'000), 1, 5, 9)});
+  return cases;
+}
+
+// Whichever is narrower, the loads or the stores.
+Metric bytesPerRequest() {
+  return {"bytes_per_request", "bytes in the average request",
+          [](const sim::Report& report, const Problem&) {
+            const auto width = [](const sim::GlobalTraffic& traffic) {
+              return kSectorBytes * traffic.fewestSectors / std::max<double>(traffic.requests, 1);
+            };
+            const sim::Counts counts = totalOf(report).counts;
+            return std::min(width(counts.globalLoad), width(counts.globalStore));
+          },
+          "Load and store float4s, also in arrays that all start equally far past a boundary."};
+}
+
+const Registration kWideLoads({
+    .exercise = "wide-loads",
+    .driver = "02-first-kernel/driver.cpp",
+    .problem = multiply::offsetProblem,
+    .cases = offsetCases,
+    .largeCases = {multiply::offset(1'000'003, 2, 1, 0), multiply::offset((1 << 24) + 3, 3, 3, 3)},
+    .countedCase = multiply::offset(50'001, 1, 1, 1),
+    .metrics = {bytesPerRequest(), metrics::sectorWaste(), metrics::outputsPerThread(),
+                metrics::bytesToHost()},
+    .race = {.workload = {multiply::problem, {{"n", 16'000'000}}, "n"},
+             .baseline = multiply::copyOfAsManyBytes(),
+             .advice = "Launch a thread for every float4, and give neighbours neighbouring ones."},
+});
+
+}  // namespace
+}  // namespace warpwise

@@ -1,0 +1,26 @@
+// This program compiles, checks its calls, and is wrong in four places.
+// TODO: Run the check, read its first finding, and repair that one fault. Repeat until it passes.
+#include "course/check.hpp"
+#include "course/device_buffer.hpp"
+#include "course/grid.hpp"
+#include "differences.hpp"
+
+constexpr int kThreadsPerBlock = 2048;
+
+__global__ void differenceKernel(const float* samples, float* changes, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) changes[i] = samples[i + 1] - samples[i];
+}
+
+void differences(const float* samples, float* changes, int n) {
+  if (n == 1) return;
+  const course::DeviceBuffer<float> input(n);
+  const course::DeviceBuffer<float> output(n - 1);
+  course::check(cudaMemcpy(input.data(), samples, n, cudaMemcpyHostToDevice));
+
+  const int blocks = course::divideRoundingUp(n - 1, kThreadsPerBlock);
+  differenceKernel<<<blocks, kThreadsPerBlock>>>(input.data(), changes, n);
+  course::check(cudaGetLastError());
+
+  course::check(cudaMemcpy(changes, output.data(), output.bytes(), cudaMemcpyDeviceToHost));
+}
