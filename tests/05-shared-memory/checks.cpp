@@ -3,6 +3,8 @@
 namespace warpwise::sharing {
 namespace {
 
+using convolution::batch;
+
 constexpr double kWarpSize = 32;
 constexpr double kSectorBytes = 32;
 
@@ -68,6 +70,15 @@ Metric arrayPasses() {
           "Scan each tile on the chip, and let neighbouring threads load neighbouring values."};
 }
 
+Metric bytesPerProduct() {
+  return {"bytes_per_product", "bytes loaded from global memory for each multiply-add",
+          [](const sim::Report& report, const Problem& problem) {
+            return kSectorBytes * totalOf(report).counts.globalLoad.sectors /
+                   multiplyAdds(problem.sizes());
+          },
+          "Load each value once for the whole block, into shared memory."};
+}
+
 Sizes matrix(int rows, int columns) { return {{"rows", rows}, {"columns", columns}}; }
 Sizes samples(int n, int levels = kBins) { return {{"n", n}, {"levels", levels}}; }
 
@@ -90,6 +101,12 @@ std::vector<Sizes> sampleSets(Random& random) {
           samples(1031, 3),
           samples(70'001, 1),
           samples(random.integer(17'000, 20'000))};
+}
+
+// The earlier lessons' cases are short; these fill several tiles, exactly and raggedly.
+std::vector<Sizes> convolutions(Random& random) {
+  return {batch(0, 4),  batch(1, 1),   batch(1, 5),    batch(65, 3),
+          batch(3, 64), batch(2, 129), batch(1, 1031), batch(2, random.integer(65, 128))};
 }
 
 const Registration kTranspose({
@@ -140,6 +157,18 @@ const Registration kPrefixSum({
     .largeCases = eachSize("n", {1 << 20, 2'000'003}),
     .countedCase = {{"n", 140'009}},
     .metrics = {arrayPasses(), valuesPerThread(), metrics::activeLanes(), metrics::bytesToHost()},
+});
+
+const Registration kConvolveRegisters({
+    .exercise = "convolve-registers",
+    .driver = "03-threads-and-warps/driver.cpp",
+    .problem = convolution::problem,
+    .cases = convolutions,
+    // The last pair outgrows a block's 48 KB of shared memory. The reference's time is quadratic.
+    .largeCases = {batch(70'001, 9), batch(5, 1024), batch(7, 2053), batch(1, 6203)},
+    .countedCase = batch(1, 1024),
+    .metrics = {bytesPerProduct(), metrics::activeLanes(), metrics::bytesToHost()},
+    .race = kConvolutionRace,
 });
 
 }  // namespace

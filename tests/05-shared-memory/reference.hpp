@@ -5,7 +5,7 @@
 
 #include "../../lessons/05-shared-memory/histogram.hpp"
 #include "../../lessons/05-shared-memory/prefix_sum.hpp"
-#include "harness/specification.hpp"
+#include "03-threads-and-warps/reference.hpp"
 
 namespace warpwise::sharing {
 
@@ -74,5 +74,19 @@ inline Problem runningSums(const Sizes& sizes, Random& random) {
   }
   return problem;
 }
+
+inline double multiplyAdds(const Sizes& batch) {
+  return 1.0 * batch["pairs"] * batch["length"] * batch["length"];
+}
+
+inline const Race kConvolutionRace{
+    .workload = {convolution::problem, convolution::batch(4096, 1024), "pairs"},
+    .baseline = {.label = "the coalesced kernel",
+                 .target = Target::Gpu,
+                 .sources = {"../solutions/04-coalescing/coalesce.cu",
+                             "03-threads-and-warps/driver.cpp"}},
+    .advice =
+        "Use each loaded value for several outputs, and keep the sums in registers: an array that "
+        "is indexed by a variable goes to local memory."};
 
 }  // namespace warpwise::sharing
