@@ -10,17 +10,6 @@ double ratio(std::uint64_t numerator, std::uint64_t denominator) {
   return static_cast<double>(numerator) / std::max<std::uint64_t>(denominator, 1);
 }
 
-void add(sim::GlobalTraffic& sum, const sim::GlobalTraffic& more) {
-  sum.requests += more.requests;
-  sum.sectors += more.sectors;
-  sum.fewestSectors += more.fewestSectors;
-}
-
-void add(sim::SharedTraffic& sum, const sim::SharedTraffic& more) {
-  sum.requests += more.requests;
-  sum.conflicts += more.conflicts;
-}
-
 }  // namespace
 
 sim::KernelCounts totalOf(const sim::Report& report) {
@@ -29,12 +18,7 @@ sim::KernelCounts totalOf(const sim::Report& report) {
     total.launches += kernel.launches;
     total.threads += kernel.threads;
     total.workingThreads += kernel.workingThreads;
-    add(total.counts.globalLoad, kernel.counts.globalLoad);
-    add(total.counts.globalStore, kernel.counts.globalStore);
-    add(total.counts.sharedLoad, kernel.counts.sharedLoad);
-    add(total.counts.sharedStore, kernel.counts.sharedStore);
-    total.counts.warpInstructions += kernel.counts.warpInstructions;
-    total.counts.activeLanes += kernel.counts.activeLanes;
+    total.counts += kernel.counts;
   }
   return total;
 }
@@ -45,7 +29,7 @@ Metric sectorWaste() {
   return {"sector_waste", "sectors touched for each one needed",
           [](const sim::Report& report, const Problem&) {
             sim::Counts counts = totalOf(report).counts;
-            add(counts.globalLoad, counts.globalStore);
+            counts.globalLoad += counts.globalStore;
             return ratio(counts.globalLoad.sectors, counts.globalLoad.fewestSectors);
           },
           "Let threads with neighbouring threadIdx.x use neighbouring addresses."};

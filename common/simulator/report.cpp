@@ -34,6 +34,7 @@ void fields(Counts& counts, auto field) {
   field("global_store", counts.globalStore);
   field("shared_load", counts.sharedLoad);
   field("shared_store", counts.sharedStore);
+  field("global_atomics", counts.globalAtomics);
   field("warp_instructions", counts.warpInstructions);
   field("active_lanes", counts.activeLanes);
 }
@@ -67,6 +68,7 @@ void fields(Report& report, auto field) {
   field("bytes_to_device", report.bytesToDevice);
   field("bytes_to_host", report.bytesToHost);
   field("library_calls", report.libraryCalls);
+  field("submissions", report.submissions);
   field("overlapped_bytes_to_device", report.overlappedBytesToDevice);
   field("overlapped_bytes_to_host", report.overlappedBytesToHost);
   field("interpreted", report.interpreted);
@@ -109,6 +111,30 @@ void decode(const json& source, T& value) {
 }
 
 }  // namespace
+
+GlobalTraffic& operator+=(GlobalTraffic& total, const GlobalTraffic& more) {
+  total.requests += more.requests;
+  total.sectors += more.sectors;
+  total.fewestSectors += more.fewestSectors;
+  return total;
+}
+
+SharedTraffic& operator+=(SharedTraffic& total, const SharedTraffic& more) {
+  total.requests += more.requests;
+  total.conflicts += more.conflicts;
+  return total;
+}
+
+Counts& operator+=(Counts& total, const Counts& more) {
+  total.globalLoad += more.globalLoad;
+  total.globalStore += more.globalStore;
+  total.sharedLoad += more.sharedLoad;
+  total.sharedStore += more.sharedStore;
+  total.globalAtomics += more.globalAtomics;
+  total.warpInstructions += more.warpInstructions;
+  total.activeLanes += more.activeLanes;
+  return total;
+}
 
 void to_json(nlohmann::json& json, const Finding& finding) { json = encode(finding); }
 void to_json(nlohmann::json& json, const Report& report) { json = encode(report); }

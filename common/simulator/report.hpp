@@ -40,9 +40,14 @@ struct SharedTraffic {
 struct Counts {
   GlobalTraffic globalLoad, globalStore;
   SharedTraffic sharedLoad, sharedStore;
+  std::uint64_t globalAtomics = 0;  // one for each lane
   std::uint64_t warpInstructions = 0;
   std::uint64_t activeLanes = 0;  // summed over warpInstructions
 };
+
+GlobalTraffic& operator+=(GlobalTraffic& total, const GlobalTraffic& more);
+SharedTraffic& operator+=(SharedTraffic& total, const SharedTraffic& more);
+Counts& operator+=(Counts& total, const Counts& more);
 
 struct LineCounts {
   std::string file;
@@ -75,6 +80,8 @@ struct Report {
   std::uint64_t bytesToDevice = 0;
   std::uint64_t bytesToHost = 0;
   std::uint64_t libraryCalls = 0;
+  // Calls by which the host queues or captures work. A graph's launch is one, whatever it holds.
+  std::uint64_t submissions = 0;
   // Pinned copies that are unordered with at least one kernel, and so may run beside it.
   std::uint64_t overlappedBytesToDevice = 0;
   std::uint64_t overlappedBytesToHost = 0;

@@ -1,5 +1,5 @@
 /// @file
-/// The contract of the convolution exercises, in this lesson and the next.
+/// The contract of the convolution exercises.
 #pragma once
 
 /// How many outputs the full convolution of two sequences of `length` has.

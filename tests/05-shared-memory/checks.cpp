@@ -42,22 +42,12 @@ Metric threadsPerWriter() {
           "Combine the threads' sums within the block, and let one thread pass the result on."};
 }
 
-// The report does not count atomics. Bins of a block's own show instead as two things together:
-// they are read from shared memory, and few threads add to the global ones.
-Metric sharedReads() {
-  return {"shared_reads", "reads of bins in shared memory",
-          [](const sim::Report& report, const Problem&) {
-            return static_cast<double>(totalOf(report).counts.sharedLoad.requests);
-          },
-          "Count in a __shared__ array, and add that to the global bins at the end."};
-}
-
-Metric samplesPerWriter() {
-  return {"samples_per_writer", "samples for each thread that writes to global memory",
+Metric globalAtomics() {
+  return {"global_atomics", "global atomics for each sample",
           [](const sim::Report& report, const Problem& problem) {
-            return perThread(problem.sizes()["n"], totalOf(report).workingThreads);
+            return static_cast<double>(totalOf(report).counts.globalAtomics) / problem.sizes()["n"];
           },
-          "Give each block many more samples than there are bins."};
+          "Count in shared memory, and give each block many more samples than there are bins."};
 }
 
 Metric arrayPasses() {
@@ -138,8 +128,8 @@ const Registration kHistogram({
     .cases = sampleSets,
     .largeCases = {samples(3'000'017), samples(1 << 20, 2)},
     .countedCase = samples(600'011),
-    .metrics = {sharedReads(), samplesPerWriter(), valuesPerThread(), metrics::sectorWaste(),
-                metrics::activeLanes(), metrics::bytesToHost()},
+    .metrics = {globalAtomics(), valuesPerThread(), metrics::sectorWaste(), metrics::activeLanes(),
+                metrics::bytesToHost()},
     .race = {.workload = {histogram, samples(1 << 24), "n"},
              .baseline = {.label = "atomics on global bins",
                           .target = Target::Gpu,

@@ -77,19 +77,18 @@ const Registration kHeatSerial({.exercise = "heat-serial",
                                 .problem = physicalPlate,
                                 .cases = serialCases});
 
-// Of the kernels whose name does, or does not, hold `name`.
-double threadsOf(const sim::Report& report, std::string_view name, bool holds) {
+double threadsBesideTheSteps(const sim::Report& report) {
   double threads = 0;
   for (const sim::KernelCounts& kernel : report.kernels) {
-    if ((kernel.name.find(name) != std::string::npos) == holds) threads += kernel.threads;
+    if (kernel.name.find("suppliedStep") == std::string::npos) threads += kernel.threads;
   }
   return threads;
 }
 
 Metric callsPerStep() {
-  return {"calls_per_step", "calls of queueStep for each step",
+  return {"calls_per_step", "launches by the host for each step",
           [](const sim::Report& report, const Problem& problem) {
-            return threadsOf(report, "tallyOfCalls", true) / problem.sizes()["steps"];
+            return static_cast<double>(report.submissions) / problem.sizes()["steps"];
           },
           "Capture a few dozen steps once, and launch that graph many times."};
 }
@@ -132,7 +131,7 @@ Metric cellsPerThread() {
           [](const sim::Report& report, const Problem& problem) {
             const Sizes& sizes = problem.sizes();
             const double cells = 1.0 * sizes["n"] * sizes["n"] * sizes["settles_in"];
-            return cells / std::max(threadsOf(report, "suppliedStep", false), 1.0);
+            return cells / std::max(threadsBesideTheSteps(report), 1.0);
           },
           "Compare the plates in a kernel whose grid grows with the plate."};
 }

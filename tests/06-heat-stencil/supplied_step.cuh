@@ -20,12 +20,10 @@ namespace supplied {
 
 static int n = 0;
 static float coefficient = 0;
-static int calls = 0;  // of queueStep, since prepare
 
 static Plates prepare(const warpwise::Call& call) {
   n = call.size("n");
   coefficient = static_cast<float>(call.scalar("coefficient"));
-  calls = 0;
   return {call.array("initial"), call.array("result"), call.array("scratch"), n};
 }
 
@@ -34,7 +32,6 @@ static void queueStep(const float* before, float* after, cudaStream_t stream) {
   const int blocks = course::divideRoundingUp(n * n, kThreadsPerBlock);
   suppliedStep<<<blocks, kThreadsPerBlock, 0, stream>>>(before, after, n, coefficient);
   course::check(cudaGetLastError());
-  ++calls;
 }
 
 }  // namespace supplied

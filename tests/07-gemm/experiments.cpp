@@ -5,17 +5,19 @@
 namespace warpwise::gemm {
 namespace {
 
-const Publication kOwnKernel(
-    {{.id = "sgemm",
-      .work = "float product of 4096²",
-      .variant = "own kernel",
-      .exercise = "gemm-registers",
-      .race = {.workload = {problem<float>, product(4096, 4096, 4096), "m"},
-               .baseline = kCublasSgemm},
-      .demo = false,
-      .benchmark = true,
-      .ceiling = ceilings::arithmetic,
-      .amount = [](const Sizes& sizes) { return 2.0 * sizes["m"] * sizes["n"] * sizes["k"]; }}});
+// Several in a row, since a lone call after a pause costs cuBLAS more host time than it costs us.
+const Publication kOwnKernel({{.id = "sgemm",
+                               .work = "float product of 4096²",
+                               .variant = "own kernel",
+                               .exercise = "gemm-registers",
+                               .each = "products",
+                               .race = {.workload = {problem<float>, product(4096, 4096, 4096, 8),
+                                                     "products"},
+                                        .baseline = kCublasSgemm},
+                               .demo = false,
+                               .benchmark = true,
+                               .ceiling = ceilings::arithmetic,
+                               .amount = operations}});
 
 }  // namespace
 }  // namespace warpwise::gemm

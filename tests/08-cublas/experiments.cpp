@@ -4,8 +4,6 @@
 namespace warpwise::gemm {
 namespace {
 
-double operations(const Sizes& s) { return 2.0 * s["m"] * s["n"] * s["k"] * s["products"]; }
-
 Baseline cublasDgemm() {
   return {.label = "cuBLAS at 4096³",
           .target = Target::Gpu,
@@ -21,7 +19,7 @@ const Ceiling& doubleArithmetic() {
 
 Experiment floats() {
   return {.id = "sgemm-cublas",
-          .work = "50 float products of 1000²",
+          .work = "50 SGEMMs of 1000²",
           .exercise = "row-major-sgemm",
           .race = {.workload = {problem<float>, product(1000, 1000, 1000, 50), "products"},
                    .baseline = kOneThread},
@@ -37,7 +35,7 @@ Experiment floats() {
 
 Experiment doubles() {
   Experiment experiment = floats();
-  experiment.work = "50 double products of 1000²";
+  experiment.work = "50 DGEMMs of 1000²";
   experiment.other = cublasDgemm();
   experiment.race.workload.problem = problem<double>;
   experiment.benchmark = false;

@@ -26,14 +26,16 @@ Problem problem(const Sizes& sizes, Random& random) {
         k, [&](int j) { return static_cast<double>(a(j * m + cell % m)) * b(cell / m * k + j); });
   };
   c.lookalikes = {{columnMajor,
-                   "This is the product for column-major matrices, which is what cuBLAS assumes. "
-                   "Which matrix does it see when it reads a row-major one?"}};
+                   "This is the product for column-major matrices, but these are stored row by "
+                   "row. Which matrix do you get by reading a row-major one column by column?"}};
   return problem;
 }
 
 inline Sizes product(int m, int n, int k, int products = 1) {
   return {{"m", m}, {"n", n}, {"k", k}, {"products", products}};
 }
+
+inline double operations(const Sizes& s) { return 2.0 * s["m"] * s["n"] * s["k"] * s["products"]; }
 
 inline const Baseline kOneThread{.label = "OpenBLAS on one thread",
                                  .sources = {"08-cublas/baselines/one_thread.cpp"},

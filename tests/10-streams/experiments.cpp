@@ -20,7 +20,7 @@ Experiment kernelAlone() {
   const Baseline serial = onCpu("one CPU thread", "serial.cpp", 1);
   return {
       .id = "smooth",
-      .work = "smooth 2^20 samples, 63 taps",
+      .work = "smooth 2^20 by 63 taps",
       .exercise = "constant-taps",
       .each = "frames",
       .race = {.workload = {onDevice, pipeline(kFrames, kSamples), "frames"}, .baseline = serial},

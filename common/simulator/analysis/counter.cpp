@@ -78,26 +78,6 @@ void countShared(const Access& access, SharedTraffic& traffic) {
   }
 }
 
-void add(GlobalTraffic& total, const GlobalTraffic& more) {
-  total.requests += more.requests;
-  total.sectors += more.sectors;
-  total.fewestSectors += more.fewestSectors;
-}
-
-void add(SharedTraffic& total, const SharedTraffic& more) {
-  total.requests += more.requests;
-  total.conflicts += more.conflicts;
-}
-
-void add(Counts& total, const Counts& more) {
-  add(total.globalLoad, more.globalLoad);
-  add(total.globalStore, more.globalStore);
-  add(total.sharedLoad, more.sharedLoad);
-  add(total.sharedStore, more.sharedStore);
-  total.warpInstructions += more.warpInstructions;
-  total.activeLanes += more.activeLanes;
-}
-
 // The lines stay sorted by file and number.
 Counts& entryFor(std::vector<LineCounts>& lines, const SourceLine& where) {
   auto entry = std::partition_point(lines.begin(), lines.end(), [&](const LineCounts& other) {
@@ -129,9 +109,12 @@ void Counter::accessing(const Access& access) {
     workingThreads_ += std::popcount(access.lanes & ~written);
     written |= access.lanes;
   }
-  // The profiler's load and store metrics leave atomics out too.
-  if (access.kind == AccessKind::Atomic || access.isReservation) return;
+  if (access.isReservation) return;
   Counts& counts = countsAt(access.warp.lineOf(access.instruction));
+  if (access.kind == AccessKind::Atomic) {  // the profiler's loads and stores leave these out too
+    if (space == Space::Global) counts.globalAtomics += std::popcount(access.lanes);
+    return;
+  }
   const bool isLoad = access.kind == AccessKind::Read;
   if (space == Space::Global) countGlobal(access, isLoad ? counts.globalLoad : counts.globalStore);
   if (space == Space::Shared) countShared(access, isLoad ? counts.sharedLoad : counts.sharedStore);
@@ -141,8 +124,8 @@ void Counter::addTo(KernelCounts& kernel) const {
   kernel.workingThreads += workingThreads_;
   for (LineId line = 0; line < lines_.size(); ++line) {
     if (lines_[line].warpInstructions == 0) continue;
-    add(kernel.counts, lines_[line]);
-    if (line != kNoLine) add(entryFor(kernel.lines, sourceLine(line)), lines_[line]);
+    kernel.counts += lines_[line];
+    if (line != kNoLine) entryFor(kernel.lines, sourceLine(line)) += lines_[line];
   }
 }
 

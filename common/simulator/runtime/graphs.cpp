@@ -89,6 +89,7 @@ void followCaptured(Stream& stream, const std::shared_ptr<Capture>& capture,
 
 void submit(Context& context, Stream& stream, Work work) {
   checkLegacyUse(context, stream);
+  context.scheduler.countSubmission();
   auto shared = std::make_shared<const Work>(std::move(work));
   if (!stream.capture) return context.scheduler.run(stream, shared);
   Capture& capture = *stream.capture;
@@ -166,6 +167,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t runnable, cudaStream_t handle) {
     if (stream.capture)
       breakCapture(*stream.capture, cudaErrorStreamCaptureUnsupported,
                    "A graph cannot be launched into a capture.");
+    context.scheduler.countSubmission();
     replay(context.scheduler, runnables()[runnable], stream);
   });
 }

@@ -47,6 +47,7 @@ class Scheduler {
   // Lifts that protection, until the next `guard`. False if the system refuses.
   bool unguard(Range range) const;
 
+  void countSubmission() { report_.submissions += isCounting; }
   void flushOutput();
   void forgetErrors() { pendingError_ = stickyError = cudaSuccess; }
   bool hasFaulted() const { return pendingError_ != cudaSuccess; }
