@@ -22,9 +22,10 @@ include(common/cmake/Dependencies.cmake)
 add_library(warpwise_options INTERFACE)
 target_include_directories(warpwise_options INTERFACE common)
 target_compile_options(warpwise_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 raises both falsely, inside std::string and std::vector.
-  target_compile_options(warpwise_options INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
+  # GCC 12 and 13 raise these falsely, inside the standard containers.
+  target_compile_options(warpwise_options INTERFACE
+    -Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds)
 endif()
 
 enable_testing()

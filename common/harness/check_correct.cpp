@@ -73,6 +73,13 @@ bool neverWrites(const Submission& submission, Target target) {
 
 }  // namespace
 
+Finding notStarted(const fs::path& file, const std::string& evidence) {
+  return {.kind = "not-started",
+          .line = firstTodoLine(file),
+          .message = "This exercise is not started: " + evidence + ".",
+          .cure = "Begin at the TODO on this line."};
+}
+
 void checkCorrect(const Submission& submission, Target target, Verdict& verdict) {
   std::optional<FileLock> lock;
   if (target == Target::Gpu) gpu();  // says why there is none, before any compiling
@@ -86,15 +93,10 @@ void checkCorrect(const Submission& submission, Target target, Verdict& verdict)
       verdict.evidence.findings.push_back(std::move(warning));
     }
   } catch (const Refusal& refusal) {
-    const int line = firstTodoLine(submission.file);
-    const bool wroteNothing = refusal.evidence.findings.front().kind == kNothingWritten;
-    if (line == 0 || !wroteNothing || !neverWrites(submission, target)) throw;
-    throw Refusal({.findings = {{.kind = "not-started",
-                                 .file = displayPath(submission.file),
-                                 .line = line,
-                                 .message = "This exercise is not started: it writes no output.",
-                                 .cure = "Begin at the TODO on this line."}},
-                   .output = refusal.evidence.output});
+    if (refusal.evidence.findings.front().kind != kNothingWritten) throw;
+    const Finding todo = notStarted(submission.file, "it writes no output");
+    if (todo.line == 0 || !neverWrites(submission, target)) throw;
+    throw Refusal({.findings = {todo}, .output = refusal.evidence.output});
   }
   verdict.notes.push_back(fmt::format("Right in {} cases on {}.", cases.size(), nameOf(target)));
 }

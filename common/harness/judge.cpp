@@ -68,7 +68,22 @@ const Verdict& Judge::correctness() {
       verdict.notes.push_back(asSentence(fmt::format("Not run on {}: {}", nameOf(target), reason)));
     }
   }
-  return correctness_.emplace(std::move(verdict));
+  correctness_ = std::move(verdict);
+  if (correctness_->status == Status::Passed) refuseUntouchedStarter();
+  return *correctness_;
+}
+
+// A starter that works already has earned nothing, but its counts show what there is to do.
+void Judge::refuseUntouchedStarter() {
+  const std::string& handedOut = submission_.exercise.workingStarter;
+  if (handedOut.empty() || handedOut != fingerprintOf(submission_.file)) return;
+  Evidence evidence = check(Check::Efficient).evidence;
+  evidence.findings.insert(
+      evidence.findings.begin(),
+      notStarted(submission_.file, "it is still the working program that was handed out"));
+  Verdict verdict;
+  fail(verdict, std::move(evidence), Target::Simulator);
+  correctness_ = std::move(verdict);
 }
 
 void Judge::checkCorrectOn(Target target, Verdict& verdict) {

@@ -37,6 +37,7 @@ class Judge {
 
  private:
   const Verdict& correctness();
+  void refuseUntouchedStarter();
   void checkCorrectOn(Target target, Verdict& verdict);
   void requireCorrectOn(Target target) const;
   void fail(Verdict& verdict, Evidence evidence, Target target) const;

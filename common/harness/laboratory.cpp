@@ -116,7 +116,7 @@ Time Laboratory::time(const Contender& contender, const Workload& workload) {
                                       static_cast<int>(contender.mode));
   if (!times_.contains(key)) {
     const Timing timing = measure(contender, workload, options_);
-    times_[key] = {timing.median(), timing.scaled};
+    times_[key] = {timing.median(), timing.scaled, timing.quantile(0)};
   }
   return times_[key];
 }
@@ -124,7 +124,7 @@ Time Laboratory::time(const Contender& contender, const Workload& workload) {
 double Laboratory::rateOf(const Ceiling& ceiling) {
   Workload workload = ceiling.workload;
   shrinkToFit(workload, gpu().freeBytes);
-  const double seconds = time(contenderFor(ceiling.program), workload).seconds;
+  const double seconds = time(contenderFor(ceiling.program), workload).best;
   return ceiling.amount(workload.sizes) / seconds;
 }
 

@@ -11,6 +11,7 @@ namespace warpwise {
 struct Time {
   double seconds = 0;
   bool scaled = false;  // from a shorter run
+  double best = 0;      // `seconds` is the median
 };
 
 // One row of a table. What the machine cannot measure, or was not asked for, is empty.

@@ -1,11 +1,14 @@
 #include "harness/manifest.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "harness/errors.hpp"
 #include "harness/installation.hpp"
+#include "harness/random.hpp"
 #include "harness/spelling.hpp"
 
 namespace warpwise {
@@ -32,7 +35,8 @@ Exercise parseExercise(const Json& entry, const std::string& lesson) {
                     .title = entry.at("title"),
                     .fileName = entry.at("file"),
                     .minutes = entry.at("minutes"),
-                    .challenge = entry.value("challenge", false)};
+                    .challenge = entry.value("challenge", false),
+                    .workingStarter = entry.value("working_starter", "")};
   const Json& checks = entry.at("checks");
   for (const Check check : {Check::Correct, Check::Efficient, Check::Fast}) {
     const std::string name(nameOf(check));
@@ -75,6 +79,14 @@ fs::path Exercise::solution() const {
   return installation().root / "solutions" / lesson / fileName;
 }
 fs::path Exercise::testFolder() const { return installation().root / "tests" / lesson; }
+
+std::string fingerprintOf(const fs::path& file) {
+  std::uint64_t bits = 0;
+  for (const unsigned char letter : readFile(file)) {
+    if (letter > ' ' && letter <= '~') bits = randomBits(bits, letter);
+  }
+  return fmt::format("{:016x}", bits);
+}
 
 const std::vector<Exercise>& allExercises() {
   static const std::vector<Exercise> exercises = loadExercises();

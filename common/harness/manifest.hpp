@@ -31,12 +31,17 @@ struct Exercise {
   std::vector<std::pair<Check, int>> checks;  // with their points
   std::vector<Limit> limits;
   double minimumSpeedup = 0;
+  // Set if the starter is a right but slow program: its fingerprint as it is handed out.
+  std::string workingStarter;
 
   fs::path starter() const;
   fs::path solution() const;
   fs::path testFolder() const;
   bool usesGpu() const { return fileName.ends_with(".cu"); }
 };
+
+// Of a file's text apart from its spacing, line ends and byte-order mark.
+std::string fingerprintOf(const fs::path& file);
 
 // In the order of the course. All three throw SetupError; an unknown name gets a suggestion.
 const std::vector<Exercise>& allExercises();

@@ -105,7 +105,7 @@ std::string formatExercise(const ExerciseResult& result, const Style& style) {
   const bool wrong = result.verdicts.front().status == Status::Failed;
   for (const Verdict& verdict : result.verdicts) {
     const bool repeatsCorrect = wrong && verdict.check != Check::Correct;
-    text += repeatsCorrect ? headingOf(verdict, style) + " (it must be correct first)\n"
+    text += repeatsCorrect ? headingOf(verdict, style) + " (for the same reason)\n"
                            : formatVerdict(verdict, style);
   }
   return text;

@@ -21,11 +21,11 @@ struct Variant {
 };
 
 // The solution, with each `[from, to]` of the entry's edits replaced exactly once.
-// An entry without edits is about the starter of an exercise that hands out a working program.
+// The entry named `starter` edits the starter instead, and must differ from it to be judged.
 fs::path writeAnswer(const Variant& variant) {
-  if (!variant.entry.contains("edits")) return variant.exercise->starter();
-  std::string text = readFile(variant.exercise->solution());
-  for (const json& edit : variant.entry.at("edits")) {
+  std::string text = variant.name == "starter" ? readFile(variant.exercise->starter()) + "// Begun."
+                                               : readFile(variant.exercise->solution());
+  for (const json& edit : variant.entry.value("edits", json::array())) {
     const std::string from = edit.at(0);
     const std::size_t found = text.find(from);
     if (found == std::string::npos || found != text.rfind(from)) {
@@ -104,7 +104,11 @@ json entriesOf(const Exercise& exercise, const std::string& kind) {
 void testStarter(const Exercise& exercise) {
   SCOPED_TRACE("This test is for an untouched starter. To check your work, run ./course check.");
   const json mistakes = entriesOf(exercise, "mistake");
-  if (mistakes.contains("starter")) return testMistake({&exercise, "starter", mistakes["starter"]});
+  if (mistakes.contains("starter")) {
+    testMistake({&exercise, "starter", mistakes["starter"]});
+    if (mistakes["starter"].at("check") == "correct") return;
+    ASSERT_EQ(exercise.workingStarter, fingerprintOf(exercise.starter()));
+  }
   Judge judge(exercise, exercise.starter(), {});
   for (const auto& [check, points] : exercise.checks) {
     expectRefusal(shown(judge.check(check)), "not-started");
