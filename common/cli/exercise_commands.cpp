@@ -1,5 +1,5 @@
 // `course list` and `course check`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <deque>

@@ -1,5 +1,5 @@
 // `course demo` and `course bench`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 // `course run`. The program owns standard output, so everything of ours goes to standard error.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "cli/commands.hpp"

@@ -1,6 +1,6 @@
 #include "harness/cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 

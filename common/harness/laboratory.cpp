@@ -1,6 +1,6 @@
 #include "harness/laboratory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

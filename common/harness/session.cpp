@@ -1,6 +1,6 @@
 #include "harness/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 #include <sys/socket.h>
 

@@ -1,6 +1,6 @@
 #include "harness/toolchain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/utsname.h>
 
 #include <set>

@@ -1,6 +1,6 @@
 #include "simulator/analysis/races.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

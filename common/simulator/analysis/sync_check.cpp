@@ -1,6 +1,6 @@
 #include "simulator/analysis/sync_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace warpwise::sim {
 namespace {

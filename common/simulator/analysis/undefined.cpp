@@ -1,6 +1,6 @@
 #include "simulator/analysis/undefined.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <utility>

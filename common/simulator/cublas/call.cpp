@@ -1,6 +1,6 @@
 #include "simulator/cublas/call.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "simulator/exec/access.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/memory/addresses.hpp"
 

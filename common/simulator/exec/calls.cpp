@@ -1,5 +1,5 @@
 // Calls of device functions. Each lane keeps its way back in the callee's link register.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

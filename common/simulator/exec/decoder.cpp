@@ -1,6 +1,6 @@
 #include "simulator/exec/decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/exec/lanewise.hpp"
 #include "simulator/memory/addresses.hpp"

@@ -1,5 +1,5 @@
 // Runs the blocks of a launch. One block exists at a time, unless it spins waiting for a later one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

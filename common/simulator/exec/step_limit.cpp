@@ -1,7 +1,7 @@
 // Tells an endless kernel from a long one. The limit is on work done with no sign of progress: no
 // thread finishing, no new global memory reached, and no loop counter nearing its bound. It counts
 // steps, not seconds, so the verdict is the same on every machine.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

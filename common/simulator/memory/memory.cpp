@@ -1,6 +1,6 @@
 #include "simulator/memory/memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 // The runtime calls that allocate, free and describe memory.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/runtime/context.hpp"
 

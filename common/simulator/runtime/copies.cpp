@@ -1,5 +1,5 @@
 // Copies and fills: their checks, their effects, and how long each keeps the host waiting.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

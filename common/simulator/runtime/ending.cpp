@@ -1,5 +1,5 @@
 // Delivers the report, however the program ends.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>

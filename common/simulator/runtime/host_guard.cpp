@@ -2,7 +2,7 @@
 // and to pinned or managed memory that work in flight is using.
 #include "simulator/runtime/host_guard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include "simulator/runtime/context.hpp"

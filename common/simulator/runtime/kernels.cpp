@@ -1,5 +1,5 @@
 // Launches: the checks that a driver makes, then one run for real and one for the counts.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "simulator/runtime/scheduler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <utility>

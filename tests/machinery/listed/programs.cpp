@@ -1,6 +1,6 @@
 // Runs whole programs on the simulator, as `course run` does, and holds them to what their first
 // lines expect or to what a real GPU recorded.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <set>

@@ -1,5 +1,5 @@
 // Branches, calls, block-wide barriers and the special registers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/exec/decoder.hpp"
 #include "simulator/exec/lanewise.hpp"

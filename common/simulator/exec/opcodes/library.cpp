@@ -1,5 +1,5 @@
 // The functions that device code calls but does not define: maths, printf and assert.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdio>
