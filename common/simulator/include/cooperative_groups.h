@@ -38,6 +38,21 @@ class thread_block : public thread_group {
   SIM_DEVICE static dim3 dim_threads() { return blockDim; }
 };
 
+// Only for its indices: a grid cannot be synchronised here.
+class grid_group {
+ public:
+  using Rank = unsigned long long;
+  SIM_DEVICE static Rank num_blocks() { return Rank{gridDim.x} * gridDim.y * gridDim.z; }
+  SIM_DEVICE static Rank block_rank() {
+    return (Rank{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  }
+  SIM_DEVICE static Rank num_threads() { return num_blocks() * thread_group::blockSize(); }
+  SIM_DEVICE static Rank size() { return num_threads(); }
+  SIM_DEVICE static Rank thread_rank() {
+    return block_rank() * thread_group::blockSize() + thread_group::blockRank();
+  }
+};
+
 class coalesced_group : public thread_group {
  public:
   SIM_DEVICE explicit coalesced_group(unsigned lanes) : thread_group(lanes) {}
@@ -105,6 +120,7 @@ class thread_block_tile : public coalesced_group {
   unsigned index_, tiles_;
 };
 
+SIM_DEVICE grid_group this_grid() { return {}; }
 SIM_DEVICE thread_block this_thread_block() { return {}; }
 SIM_COLLECTIVE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 

@@ -14,6 +14,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#include <initializer_list>
+
+// CUDA lends these to the host too. As templates they give way to a C library that has its own.
+template <typename = void>
+double rsqrt(double x) {
+  return 1 / sqrt(x);
+}
+template <typename = void>
+float rsqrtf(float x) {
+  return static_cast<float>(1 / sqrt(double{x}));
+}
 #endif
 
 // The C++ overloads take typed pointers, variables and kernels where the C calls take void*.
@@ -126,6 +138,11 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* gridSize, int* blockSize, T*
   return error;
 }
 
+// Banks are four bytes wide on every supported card, whatever is asked for.
+inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSuccess; }
+inline cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) {
+  return cudaGetDevice(device);
+}
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }

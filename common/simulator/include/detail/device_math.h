@@ -20,6 +20,8 @@ SIM_LIBM_MIXED(SIM_DECLARE, double, )
   SIM_DEVICE T cospi##f(T x) { return T(cos(remainder(double(x), 2.) * 3.141592653589793)); } \
   SIM_DEVICE T normcdf##f(T x) { return T(erfc(x * -0.7071067811865476) / 2); }               \
   SIM_DEVICE T norm3d##f(T x, T y, T z) { return hypot##f(hypot##f(x, y), z); }               \
+  SIM_DEVICE T rnorm3d##f(T x, T y, T z) { return 1 / norm3d##f(x, y, z); }                   \
+  SIM_DEVICE T rhypot##f(T x, T y) { return 1 / hypot##f(x, y); }                             \
   SIM_DEVICE T nan##f(const char*) { return __builtin_nan##f(""); }                           \
   SIM_DEVICE void sincos##f(T x, T* s, T* c) { *s = sin##f(x), *c = cos##f(x); }              \
   SIM_DEVICE void sincospi##f(T x, T* s, T* c) { *s = sinpi##f(x), *c = cospi##f(x); }        \
@@ -106,6 +108,11 @@ SIM_REINTERPRET(__int_as_float, float, int)
 SIM_REINTERPRET(__uint_as_float, float, unsigned)
 SIM_REINTERPRET(__double_as_longlong, long long, double)
 SIM_REINTERPRET(__longlong_as_double, double, long long)
+SIM_DEVICE int __double2hiint(double x) { return int(__double_as_longlong(x) >> 32); }
+SIM_DEVICE int __double2loint(double x) { return int(__double_as_longlong(x)); }
+SIM_DEVICE double __hiloint2double(int high, int low) {
+  return __longlong_as_double((0ULL + high) << 32 | unsigned(low));
+}
 
 // On the device these are instructions, not branches, so an unused operand stays harmless.
 #define SIM_MIN_MAX(T, reg, type)                                     \
@@ -130,6 +137,12 @@ SIM_MIXED_MIN_MAX(unsigned, int)
 SIM_MIXED_MIN_MAX(unsigned long, long)
 SIM_MIXED_MIN_MAX(unsigned long long, long long)
 SIM_MIXED_MIN_MAX(double, float)
+#define SIM_NAMED_MIN_MAX(prefix, T)                         \
+  SIM_ANYWHERE T prefix##min(T x, T y) { return min(x, y); } \
+  SIM_ANYWHERE T prefix##max(T x, T y) { return max(x, y); }
+SIM_NAMED_MIN_MAX(u, unsigned)
+SIM_NAMED_MIN_MAX(ll, long long)
+SIM_NAMED_MIN_MAX(ull, unsigned long long)
 
 SIM_UNARY(__popc, int, "r", unsigned, "r", "popc.b32")
 SIM_UNARY(__popcll, int, "r", unsigned long long, "l", "popc.b64")
@@ -145,6 +158,8 @@ SIM_DEVICE int __ffs(int x) { return 32 - __clz(x & (0U - x)); }
 SIM_DEVICE int __ffsll(long long x) { return 64 - __clzll(x & (0ULL - x)); }
 SIM_DEVICE int __mul24(int x, int y) { return unsigned(x << 8 >> 8) * unsigned(y << 8 >> 8); }
 SIM_DEVICE unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
+SIM_DEVICE int __hadd(int x, int y) { return int((0LL + x + y) >> 1); }
+SIM_DEVICE int __rhadd(int x, int y) { return int((1LL + x + y) >> 1); }
 SIM_DEVICE unsigned __sad(int x, int y, unsigned z) { return z + max(x, y) - min(x, y); }
 SIM_DEVICE unsigned __usad(unsigned x, unsigned y, unsigned z) { return z + max(x, y) - min(x, y); }
 SIM_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
@@ -158,5 +173,9 @@ SIM_DEVICE unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift)
 }
 SIM_DEVICE int __dp4a(int x, int y, int sum) {
   for (int bit = 0; bit < 32; bit += 8) sum += (signed char)(x >> bit) * (signed char)(y >> bit);
+  return sum;
+}
+SIM_DEVICE unsigned __dp4a(unsigned x, unsigned y, unsigned sum) {
+  for (int bit = 0; bit < 32; bit += 8) sum += (x >> bit & 255) * (y >> bit & 255);
   return sum;
 }

@@ -78,6 +78,17 @@ enum cudaFuncCache {
   cudaFuncCachePreferL1,
   cudaFuncCachePreferEqual
 };
+enum cudaSharedMemConfig {
+  cudaSharedMemBankSizeDefault,
+  cudaSharedMemBankSizeFourByte,
+  cudaSharedMemBankSizeEightByte
+};
+enum cudaComputeMode {
+  cudaComputeModeDefault,
+  cudaComputeModeExclusive,
+  cudaComputeModeProhibited,
+  cudaComputeModeExclusiveProcess
+};
 enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 enum cudaDataType {
   CUDA_R_32F,
@@ -142,6 +153,10 @@ struct cudaDeviceProp {
   int concurrentManagedAccess, memoryPoolsSupported;
   int integrated, pageableMemoryAccess, cooperativeLaunch, ECCEnabled;
   int pciBusID, pciDeviceID, pciDomainID;
+  // Programs that describe the card print these. They are all zero.
+  int computeMode, kernelExecTimeoutEnabled, tccDriver, isMultiGpuBoard;
+  int maxTexture1D, maxTexture2D[2], maxTexture3D[3];
+  size_t textureAlignment, surfaceAlignment;
 };
 
 struct cudaFuncAttributes {

@@ -1,0 +1,20 @@
+// expect: clean
+// Narrowing in braces, a braced list with no header, rsqrtf on the host, and a grid's indices.
+#include <cooperative_groups.h>
+
+#include "../support.hpp"
+
+__global__ void number(int* out) {
+  const unsigned rank = cooperative_groups::this_grid().thread_rank();
+  out[rank] = umin(rank, 100);
+}
+
+int main() {
+  for (int blocks : {1, 3}) {
+    DeviceArray<int> out(8 * blocks);
+    const dim3 grid{blocks};  // NOLINT
+    number<<<grid, dim3(4, 2)>>>(out);
+    CHECK(out.holds(ramp));
+  }
+  CHECK(rsqrtf(4.0f) == 0.5f);
+}
