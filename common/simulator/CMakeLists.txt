@@ -3,7 +3,7 @@ target_link_libraries(simulator_report PUBLIC warpwise_options nlohmann_json::nl
 
 # Reads and runs PTX. It knows nothing of the runtime API, so tests can drive it directly.
 add_library(simulator_core OBJECT
-  base/call_site.cpp base/findings.cpp base/line_table.cpp base/source.cpp
+  base/arena.cpp base/call_site.cpp base/findings.cpp base/line_table.cpp base/source.cpp
   ptx/lexer.cpp ptx/parser.cpp
   memory/memory.cpp
   exec/access.cpp exec/calls.cpp exec/decoder.cpp exec/flow.cpp exec/launch.cpp exec/paths.cpp

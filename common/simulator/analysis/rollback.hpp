@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "simulator/base/arena.hpp"
 #include "simulator/exec/observer.hpp"
 
 namespace warpwise::sim {
@@ -30,7 +31,8 @@ class Rollback : public Observer {
  private:
   static constexpr u64 kChunkBytes = 1024;
 
-  std::unordered_map<u8*, std::vector<u8>> saved_;
+  Arena arena_;
+  std::pmr::unordered_map<u8*, std::pmr::vector<u8>> saved_{&arena_};
 };
 
 }  // namespace warpwise::sim

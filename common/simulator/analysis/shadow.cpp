@@ -7,7 +7,7 @@ namespace {
 constexpr u64 kShortRun = 256;
 
 template <typename Cell>
-void repeatEach(std::vector<Cell>& cells, int timesLog2) {
+void repeatEach(std::pmr::vector<Cell>& cells, int timesLog2) {
   cells.resize(cells.size() << timesLog2);
   for (std::size_t i = cells.size(); i-- > 0;) cells[i] = cells[i >> timesLog2];
 }
@@ -16,8 +16,8 @@ Stamp representative(Stamp stamp) { return stamp; }
 Stamp representative(const StampPair& pair) { return pair[0]; }
 
 template <typename Cell>
-void addRuns(std::vector<Touch>& touches, const std::vector<Cell>& cells, u64 address, int cellBits,
-             AccessKind kind) {
+void addRuns(std::vector<Touch>& touches, const std::pmr::vector<Cell>& cells, u64 address,
+             int cellBits, AccessKind kind) {
   for (std::size_t i = 0, end = 0; i < cells.size(); i = end) {
     const Stamp stamp = representative(cells[i]);
     const auto continues = [&](Stamp next) {

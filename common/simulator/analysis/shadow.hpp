@@ -2,6 +2,7 @@
 #pragma once
 
 #include "simulator/analysis/ordering.hpp"
+#include "simulator/base/arena.hpp"
 
 namespace warpwise::sim {
 
@@ -21,9 +22,11 @@ struct ShadowPage {
   static constexpr int kBits = 10;
   static constexpr u32 kBytes = 1 << kBits;
 
+  explicit ShadowPage(Arena& arena) : writes(&arena), reads(&arena), atomics(&arena) {}
+
   int cellBits = 2;
-  std::vector<Stamp> writes;  // each of the three is empty until it is needed
-  std::vector<StampPair> reads, atomics;
+  std::pmr::vector<Stamp> writes;  // each of the three is empty until it is needed
+  std::pmr::vector<StampPair> reads, atomics;
 
   u32 cells() const { return kBytes >> cellBits; }
   void split(int newCellBits);
@@ -34,7 +37,8 @@ class Shadow {
   ShadowPage& pageOf(u64 address) {
     const u64 number = address >> ShadowPage::kBits;
     Recent& recent = recent_[(number ^ number >> 7 ^ number >> 15) % recent_.size()];
-    if (recent.number != number) recent = {number, &pages_[number]};
+    if (recent.number != number)
+      recent = {number, &pages_.try_emplace(number, arena_).first->second};
     return *recent.page;
   }
   // Forgets the accesses but keeps the storage, for the next block's shared memory.
@@ -48,6 +52,7 @@ class Shadow {
     u64 number = ~u64{0};
     ShadowPage* page = nullptr;
   };
+  Arena arena_;
   std::unordered_map<u64, ShadowPage> pages_;
   std::array<Recent, 128> recent_;
 };
