@@ -33,10 +33,11 @@ Region regionOf(Warp& warp, u64 address) {
             0,
             place.begin};
   }
-  if (address >> 32 == kParameterWindow >> 32) {
+  if (const u64 index = parameterOf(address); index < launch.kernel.parameters.size()) {
+    const Parameter& parameter = launch.kernel.parameters[index];
     return {Space::Constant,
-            {kParameterWindow, kParameterWindow + launch.arguments.size()},
-            launch.arguments.data()};
+            {parameterAddress(index), parameterAddress(index) + parameter.bytes},
+            launch.arguments.data() + parameter.offset};
   }
   Allocation* allocation = launch.memory.at(address);
   if (allocation == nullptr) return {};
@@ -44,11 +45,40 @@ Region regionOf(Warp& warp, u64 address) {
   return {space, allocation->range, allocation->bytes, allocation->state, 0, 0, allocation};
 }
 
+// An unsigned index just below zero, like threadIdx.x - 1, lands 2^32 elements past its array and
+// so beside some other one. Returns the array that was meant, or an empty region.
+Region regionBehindWrappedIndex(Warp& warp, u64 address, u64 elementBytes) {
+  constexpr u64 kJustBelow = 1 << 20;
+  const auto regionJustAbove = [&](u64 place) {
+    const Allocation* allocation = warp.launch->memory.near(place);
+    const Region region = regionOf(warp, allocation ? allocation->range.begin : place);
+    return region.range.begin - place < kJustBelow ? region : Region{};
+  };
+  if (!regionJustAbove(address).range.empty()) return {};
+  return regionJustAbove(address - (elementBytes << 32));
+}
+
+void failIfIndexWrapped(const Access& access, int lane, const std::string& action, LineId line) {
+  const u64 address = access.addresses[lane];
+  const Region meant = regionBehindWrappedIndex(access.warp, address, access.bytes());
+  if (meant.range.empty()) return;
+  const u64 index = (address - meant.range.begin) / access.bytes();
+  throw Fault{cudaErrorIllegalAddress,
+              {.kind = Kind::OutOfBounds,
+               .line = line,
+               .message = fmt::format(
+                   "{} element {} of {}: an unsigned index of {} has wrapped round.", action, index,
+                   describeRegion(access.warp, meant, line), static_cast<i32>(index)),
+               .cure = "threadIdx and its relatives are unsigned, so a difference is never below "
+                       "zero. Keep the index in an int, and guard the access."}};
+}
+
 [[noreturn]] void fail(const Access& access, int lane, Kind kind, const std::string& remark = "") {
   const LineId line = access.warp.lineOf(access.instruction);
   const std::string action = fmt::format("{} {}", access.warp.describe(lane), verbOf(access.kind));
   const Region& region = access.region;
   if (region.space == Space::Global && region.allocation == nullptr) {
+    failIfIndexWrapped(access, lane, action, line);
     throw strayAccess(access.warp.launch->memory, access.addresses[lane], access.bytes(), action,
                       line);
   }
@@ -81,7 +111,10 @@ const char* verbOf(AccessKind kind) {
 
 std::string describeRegion(const Warp& warp, const Region& region, LineId seenFrom) {
   if (region.allocation != nullptr) return region.allocation->describe(seenFrom);
-  if (region.space == Space::Constant) return "the kernel's arguments";
+  if (region.space == Space::Constant) {
+    return fmt::format("the kernel's {}-byte argument {}", region.range.size(),
+                       parameterOf(region.range.begin) + 1);
+  }
   if (region.range.begin == 0)
     return region.space == Space::Local ? "a local array" : "a shared array";
   const u64 size = region.range.size();

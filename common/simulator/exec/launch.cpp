@@ -65,7 +65,7 @@ void startWarp(Launch& launch, Warp& warp) {
   for (const Parameter& parameter : kernel.parameters) {
     u64 bits = 0;
     if (parameter.isStruct)
-      bits = kParameterWindow + parameter.offset;
+      bits = parameterAddress(&parameter - kernel.parameters.data());
     else
       std::memcpy(&bits, &launch.arguments[parameter.offset], parameter.bytes);
     next++->bits.fill(bits);

@@ -10,8 +10,17 @@ namespace warpwise::sim {
 constexpr Range kDeviceWindow{0xffff'9000'0000'0000, 0xffff'd000'0000'0000};
 constexpr u64 kDeviceGap = u64{1} << 28;
 
-constexpr u64 kParameterWindow = 0xffff'e000'0000'0000;
 constexpr u64 kFunctionWindow = 0xffff'e800'0000'0000;
+
+// Each struct that a kernel takes by value lies in the middle of a slot of its own.
+constexpr u64 kParameterWindow = 0xffff'e000'0000'0000;
+constexpr int kParameterSlotBits = 21;
+constexpr u64 parameterOf(u64 address) {
+  return (address - kParameterWindow) >> kParameterSlotBits;
+}
+constexpr u64 parameterAddress(u64 index) {
+  return kParameterWindow + ((2 * index + 1) << (kParameterSlotBits - 1));
+}
 
 // Shared arrays fit in the low 32 bits, as on a card. Array 0 is the dynamic one.
 constexpr u64 kSharedWindow = 0xffff'f000'0000'0000;

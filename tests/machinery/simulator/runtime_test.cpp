@@ -53,6 +53,15 @@ TEST(Runtime, AFaultShowsAtTheNextWaitAndSticks) {
   });
 }
 
+TEST(Runtime, AWrappedIndexIsBlamedOnItsOwnArray) {
+  const auto report = expectFindings({"out-of-bounds"}, [] {
+    const OnDevice<float> values(Floats(8)), neighbour(Floats(9));
+    launchIncrement(static_cast<float*>(values) + (0U - 1), 1);
+  });
+  const std::string& message = report.findings.at(0).message;
+  EXPECT_NE(message.find("element 4294967295 of a 32-byte"), std::string::npos) << message;
+}
+
 TEST(Runtime, AResetFreesEverythingAndClearsTheError) {
   expectFindings({"assert"}, [] {
     float* forgotten = nullptr;
