@@ -172,4 +172,13 @@ bool BlockOrder::acquiredBefore(Stamp earlier, Stamp later) const {
   return false;
 }
 
+bool BlockOrder::hasSeenRelease(Stamp atomic, Stamp later, const Channel& channel) const {
+  const auto knows = [&](const Knowledge& knowledge) {
+    const auto known = knowledge.find(&channel);
+    return known != knowledge.end() &&
+           covers(channel.toDevice, known->second, atomic.oneTickEarlier());
+  };
+  return !threads_.empty() && (knows(threads_[later.thread()].acquired) || knows(acquired_));
+}
+
 }  // namespace warpwise::sim

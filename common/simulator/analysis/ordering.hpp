@@ -21,6 +21,7 @@ class Stamp {
 
   explicit operator bool() const { return bits_ != 0; }  // time starts at 1
   Stamp forLane(int lane) const { return std::bit_cast<Stamp>(bits_ + (u64(lane) << 34)); }
+  Stamp oneTickEarlier() const { return std::bit_cast<Stamp>(bits_ - (u64{1} << 15)); }
 
   u64 block() const { return bits_ >> 44; }
   u32 thread() const { return bits_ >> 34 & 1023; }
@@ -117,6 +118,9 @@ class BlockOrder {
            earlier.time() < meetings.known(later.lane(), earlier.lane());
   }
   bool acquiredBefore(Stamp earlier, Stamp later) const;
+  // Whether `later` has acquired from `atomic` itself, which comes after the fence that it
+  // publishes. So the last block to take a ticket may reset the counter.
+  bool hasSeenRelease(Stamp atomic, Stamp later, const Channel& channel) const;
 
  private:
   void tick(WarpClock& clock);

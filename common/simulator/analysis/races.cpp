@@ -19,6 +19,16 @@ Strength strengthOf(const Access& access) {
   return testsGlobalFlag ? Strength::Atomic : access.instruction.strength;
 }
 
+// Why a race is only a warning.
+struct Excuse {
+  const char *remark, *cure;
+};
+constexpr Excuse kSameValue{" Both store the same value.",
+                            "Let one thread store it, or use an atomic."};
+constexpr Excuse kPretest{" The read decides whether to try the atomic.",
+                          "That is safe if a stale value costs no more than a needless atomic. "
+                          "Otherwise decide by what the atomic returns."};
+
 // Checks one warp's access against the shadow, and enters it there.
 class Check {
  public:
@@ -115,11 +125,10 @@ class Check {
   [[gnu::noinline]] void suspect(Stamp earlier, AccessKind earlierKind, Stamp self) const {
     if (!mayRace(earlier.strength(), self.strength())) return;
     const Kind kind = access_.region.space == Space::Shared ? Kind::SharedRace : Kind::GlobalRace;
-    const bool bothWrite = access_.kind == AccessKind::Write && earlierKind == AccessKind::Write;
-    const bool isHarmless = bothWrite && storesSameValue(earlier, self);
+    const Excuse* excuse = excuseFor(earlier, earlierKind, self);
     const LineId line = access_.warp.lineOf(access_.instruction);
-    if (!findings().isNew(kind, line, earlier.line(), isHarmless) ||
-        order_.acquiredBefore(earlier, self))
+    if (!findings().isNew(kind, line, earlier.line(), excuse != nullptr) ||
+        acquired(earlier, earlierKind, self))
       return;
 
     const Warp& warp = access_.warp;
@@ -128,13 +137,27 @@ class Check {
     const std::string other = warp.launch->describeThread(earlier.block(), earlier.thread());
     const std::string where =
         earlier.line() == line ? "this same line" : describeLine(earlier.line(), line);
-    findings().add(
-        {kind, line,
-         fmt::format("{} {} {}, which {} {} at {}, and nothing orders the two.{}",
-                     warp.describe(self.lane()), verbOf(access_.kind), what, other,
-                     verbOf(earlierKind), where, isHarmless ? " Both store the same value." : ""),
-         earlier.line(), isHarmless,
-         isHarmless ? "Let one thread store it, or use an atomic." : nullptr});
+    findings().add({kind, line,
+                    fmt::format("{} {} {}, which {} {} at {}, and nothing orders the two.{}",
+                                warp.describe(self.lane()), verbOf(access_.kind), what, other,
+                                verbOf(earlierKind), where, excuse ? excuse->remark : ""),
+                    earlier.line(), excuse != nullptr, excuse ? excuse->cure : nullptr});
+  }
+
+  bool acquired(Stamp earlier, AccessKind earlierKind, Stamp self) const {
+    if (order_.acquiredBefore(earlier, self)) return true;
+    const auto channel = shadow_.channels.find(access_.addresses[self.lane()]);
+    return earlierKind == AccessKind::Atomic && channel != shadow_.channels.end() &&
+           order_.hasSeenRelease(earlier, self, channel->second);
+  }
+
+  const Excuse* excuseFor(Stamp earlier, AccessKind earlierKind, Stamp self) const {
+    if (access_.kind == AccessKind::Write || earlierKind == AccessKind::Write)
+      return access_.kind == earlierKind && storesSameValue(earlier, self) ? &kSameValue : nullptr;
+    const auto [load, atomic] =
+        earlierKind == AccessKind::Read ? std::pair{earlier, self} : std::pair{self, earlier};
+    const auto& pretests = access_.warp.path.function->pretests;
+    return pretests.contains({load.line(), atomic.line()}) ? &kPretest : nullptr;
   }
 
   // Memory holds the earlier value, unless that is being stored by this very instruction.

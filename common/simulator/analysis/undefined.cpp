@@ -152,6 +152,10 @@ void markWritten(const Access& access) {
                [](u8* state, auto written) { std::memcpy(state, &written, sizeof written); });
 }
 
+const u8* firstUndefined(const u8* state, const u8* end) {
+  return std::find_if(state, end, [](u8 byte) { return byte != kWritten; });
+}
+
 u8 unwrittenOrigin(const Access& access) {
   const LineId line = access.warp.lineOf(access.instruction);
   return originOf(Kind::UninitializedRead, line, static_cast<int>(access.region.space),
@@ -161,16 +165,20 @@ u8 unwrittenOrigin(const Access& access) {
                   });
 }
 
-// An element counts as undefined only if all its bytes are, so that padding does not spoil data.
+// A number is undefined if any of its bytes is. Any other element is undefined only if all its
+// bytes are, so that padding does not spoil data.
 void load(const Access& access) {
   u8 fresh = 0;
   for (u32 i = 0; i < access.elements; ++i) {
     Register& result = *access.loaded[i];
+    const bool isNumber = (access.instruction.wholeNumbers >> i & 1) != 0;
     for (int lane : Lanes{access.lanes}) {
       const u8* state = access.region.state + access.position(lane) + i * access.elementBytes;
-      if (std::count(state, state + access.elementBytes, kWritten) > 0) continue;
-      if (*state == kUnwritten && fresh == 0) fresh = unwrittenOrigin(access);
-      result.origin[lane] = *state == kUnwritten ? fresh : *state;
+      const u8* end = state + access.elementBytes;
+      const u8* bad = firstUndefined(state, end);
+      if (bad == end || (!isNumber && std::count(state, end, kWritten) > 0)) continue;
+      if (*bad == kUnwritten && fresh == 0) fresh = unwrittenOrigin(access);
+      result.origin[lane] = *bad == kUnwritten ? fresh : *bad;
       result.undefined |= laneBit(lane);
       access.warp.isTraced = true;
     }
@@ -181,7 +189,7 @@ void update(const Access& access) {
   for (int lane : Lanes{access.lanes}) {
     const u8* state = access.region.state + access.position(lane);
     const u8* end = state + access.bytes();
-    const u8* bad = std::find_if(state, end, [](u8 byte) { return byte != kWritten; });
+    const u8* bad = firstUndefined(state, end);
     if (bad == end) continue;
     reportUse(*bad == kUnwritten ? unwrittenOrigin(access) : *bad, access.instruction, access.warp,
               lane, "updates it atomically");
@@ -296,7 +304,7 @@ void checkLibraryInput(const Allocation& allocation, u64 address, u64 bytes,
   if (state == nullptr || static_cast<u64>(std::count(state, state + bytes, kWritten)) == bytes)
     return;
   const LineId line = call.line();
-  const u8* bad = std::find_if(state, state + bytes, [](u8 byte) { return byte != kWritten; });
+  const u8* bad = firstUndefined(state, state + bytes);
   if (*bad != kUnwritten) {
     return report(*bad, [&](LineId seenFrom) {
       return fmt::format("{} at {} computes with it", name, describeLine(line, seenFrom));

@@ -77,21 +77,23 @@ bool FindingLog::hasErrors() const {
                      [](const Problem& problem) { return !problem.isWarning; });
 }
 
-// A read that overtakes its write also finds the memory unwritten. The race is the cause.
-bool FindingLog::explainedByRace(const Problem& problem) const {
-  return problem.kind == Kind::UninitializedRead &&
-         std::any_of(problems_.begin(), problems_.end(), [&](const Problem& race) {
-           const bool isRace = race.kind == Kind::SharedRace || race.kind == Kind::GlobalRace ||
-                               race.kind == Kind::StreamRace;
-           return isRace && !race.isWarning && race.otherLine == problem.line &&
-                  race.line != problem.line;
-         });
+// A read finds memory unwritten when it overtakes its write, or when the launch or copy that was
+// to write it has been refused. Only the cause is worth reporting.
+bool FindingLog::isConsequence(const Problem& problem) const {
+  if (problem.kind != Kind::UninitializedRead) return false;
+  return std::any_of(problems_.begin(), problems_.end(), [&](const Problem& cause) {
+    if (cause.kind == Kind::BadLaunch || cause.kind == Kind::BadCopy) return &cause < &problem;
+    const bool isRace = cause.kind == Kind::SharedRace || cause.kind == Kind::GlobalRace ||
+                        cause.kind == Kind::StreamRace;
+    const bool isOneSide = (cause.line == problem.line) != (cause.otherLine == problem.line);
+    return isRace && !cause.isWarning && isOneSide;
+  });
 }
 
 std::vector<Finding> FindingLog::list() const {
   std::vector<Finding> list;
   for (const Problem& problem : problems_) {
-    if (explainedByRace(problem)) continue;
+    if (isConsequence(problem)) continue;
     const KindText& text = kKinds[static_cast<int>(problem.kind)];
     const SourceLine& where = sourceLine(problem.line);
     list.push_back({text.name, problem.isWarning ? Severity::Warning : Severity::Error, where.file,

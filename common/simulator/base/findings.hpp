@@ -58,7 +58,7 @@ class FindingLog {
   std::function<void()> changed;
 
  private:
-  bool explainedByRace(const Problem& problem) const;
+  bool isConsequence(const Problem& problem) const;
 
   std::vector<Problem> problems_;
 };

@@ -23,6 +23,11 @@ const Opcode* findOpcode(std::string_view name) {
   return found == table->end() ? nullptr : found->second;
 }
 
+bool isArithmetic(const Opcode& opcode) {
+  const std::span<const Opcode> all = arithmeticOpcodes();
+  return std::any_of(all.begin(), all.end(), [&](const Opcode& row) { return &row == &opcode; });
+}
+
 std::vector<std::string_view> splitAtDots(std::string_view text) {
   std::vector<std::string_view> parts;
   for (std::size_t dot; (dot = text.find('.')) != std::string_view::npos;
@@ -173,6 +178,7 @@ void Decoder::decodeInstruction() {
       instruction_.guardNegated = statement_->guardNegated;
       instruction_.guard = value({ptx::Operand::Name, statement_->guard});
     }
+    instruction_.isArithmetic = isArithmetic(*opcode);
     opcode->decode(*this);
     // A branch is the one change of course that some lanes of a path may take without the others.
     const bool movesWholePath = instruction_.role > Role::Branch && instruction_.role != Role::Stop;
@@ -198,6 +204,10 @@ void Decoder::emit() {
 
 void Decoder::refuse() const {
   throw ptx::Error(fmt::format("the PTX instruction {}", statement_->name));
+}
+
+bool Decoder::has(std::string_view modifier) const {
+  return std::find(modifiers_.begin(), modifiers_.end(), modifier) != modifiers_.end();
 }
 
 bool Decoder::take(std::string_view modifier) {

@@ -20,6 +20,7 @@ class Decoder {
   void decode();
 
   // The modifiers of the current statement. Any that no one takes makes it unsupported.
+  bool has(std::string_view modifier) const;
   bool take(std::string_view modifier);
   // The position in `choices` of the modifier that is present, or -1.
   int takeOneOf(std::initializer_list<std::string_view> choices);

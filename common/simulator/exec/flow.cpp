@@ -1,5 +1,5 @@
-// Static analysis of a decoded function: where divergent lanes meet again, and which loads are
-// meant to watch what other threads write.
+// Static analysis of a decoded function: where divergent lanes meet again, which loads are
+// meant to watch what other threads write, and which cannot be loading padding.
 #include <unordered_set>
 
 #include "simulator/exec/program.hpp"
@@ -99,8 +99,8 @@ class Slicer {
   std::vector<std::vector<u32>> writers_;
 };
 
-// Whether `other` runs again, or not, depending on the way that `branch` goes.
-bool controls(const Code& code, u32 branch, u32 other) {
+// The instructions that run again, or not, depending on the way that `branch` goes.
+std::unordered_set<u32> controlledBy(const Code& code, u32 branch) {
   std::unordered_set<u32> seen{code[branch].rejoin};
   for (std::vector<u32> pending{branch}; !pending.empty();) {
     const u32 at = pending.back();
@@ -109,7 +109,8 @@ bool controls(const Code& code, u32 branch, u32 other) {
       if (seen.insert(next).second) pending.push_back(next);
     });
   }
-  return other != code[branch].rejoin && seen.contains(other);
+  seen.erase(code[branch].rejoin);
+  return seen;
 }
 
 // CUDA C++ has no atomic load, so two idioms stand in for it: the volatile load that a loop spins
@@ -120,19 +121,19 @@ void markSynchronisingLoads(Function& function) {
     return i.role == Role::Load && i.strength == Strength::Volatile;
   };
   const auto matters = [&](const Instruction& i) {
-    return i.isCompareAndSwap || isVolatileLoad(i);
+    return i.update == Update::CompareAndSwap || isVolatileLoad(i);
   };
   if (std::none_of(code.begin(), code.end(), matters)) return;
   const Slicer slicer(function);
   for (u32 at = 0; at < code.size(); ++at) {
-    if (code[at].isCompareAndSwap) {
+    if (code[at].update == Update::CompareAndSwap) {
       slicer.forEachLoadBehind(code[at].in[1],
                                [](Instruction& load, u32) { load.strength = Strength::Atomic; });
     } else if (code[at].role == Role::Branch && code[at].isGuarded) {
       slicer.forEachLoadBehind(code[at].guard, [&](Instruction& load, u32 loadAt) {
         if (!isVolatileLoad(load)) return;
         load.steersBranch = true;
-        if (controls(code, at, loadAt)) load.strength = Strength::Atomic;
+        if (controlledBy(code, at).contains(loadAt)) load.strength = Strength::Atomic;
       });
     }
   }
@@ -141,11 +142,57 @@ void markSynchronisingLoads(Function& function) {
                            [](Instruction& load, u32) { load.steersBranch = true; });
 }
 
+// By register: whether some instruction computes with it as a number.
+std::vector<bool> findNumbers(const Function& function) {
+  std::vector<bool> isNumber(function.registerCount);
+  for (const Instruction& instruction : function.code) {
+    for (int i = 0; instruction.isArithmetic && i < instruction.inputs; ++i) {
+      if (!instruction.in[i].isConstant) isNumber[instruction.in[i].index] = true;
+    }
+  }
+  return isNumber;
+}
+
+// Any other load may be moving a piece of a struct, padding and all.
+void markLoadsOfNumbers(Code& code, const std::vector<bool>& isNumber) {
+  for (Instruction& load : code) {
+    for (int i = 0; load.role == Role::Load && i < load.outputs; ++i)
+      load.wholeNumbers |= isNumber[load.out[i].index] << i;
+  }
+}
+
+// "if (x > *best) atomicMax(best, x)" is right even with a stale *best, since the atomic tests
+// again. That is not so for an addition, or for an exchange whose result is ignored.
+void findPretests(Function& function, const std::vector<bool>& isNumber) {
+  const Code& code = function.code;
+  std::vector<u32> atomics;
+  for (u32 at = 0; at < code.size(); ++at) {
+    const Update update = code[at].update;
+    if (update == Update::Exchange ? isNumber[code[at].out[0].index] : update != Update::Other)
+      atomics.push_back(at);
+  }
+  if (atomics.empty()) return;
+  const Slicer slicer(function);
+  for (u32 at = 0; at < code.size(); ++at) {
+    if (code[at].role != Role::Branch || !code[at].isGuarded) continue;
+    const std::unordered_set<u32> controlled = controlledBy(code, at);
+    for (const u32 atomic : atomics) {
+      if (!controlled.contains(atomic)) continue;
+      slicer.forEachLoadBehind(code[at].guard, [&](const Instruction& load, u32) {
+        function.pretests.emplace(load.line, code[atomic].line);
+      });
+    }
+  }
+}
+
 }  // namespace
 
 void analyseFlow(Function& function) {
   findPostDominators(function.code);
   markSynchronisingLoads(function);
+  const std::vector<bool> isNumber = findNumbers(function);
+  markLoadsOfNumbers(function.code, isNumber);
+  findPretests(function, isNumber);
 }
 
 }  // namespace warpwise::sim

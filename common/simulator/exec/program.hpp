@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -64,6 +65,9 @@ enum class Role : u8 {
 // How much an access promises about other threads' accesses to the same place.
 enum class Strength : u8 { Plain, Volatile, Atomic };
 
+// What an atomic does to its word. Repeating an idempotent one, such as a maximum, changes nothing.
+enum class Update : u8 { Other, Idempotent, Exchange, CompareAndSwap };
+
 struct Call {
   const Function* caller = nullptr;
   const Function* callee = nullptr;  // null when the target is in a register
@@ -78,6 +82,7 @@ struct Instruction {
   std::array<Operand, 8> in{}, out{};
   u8 inputs = 0, outputs = 0;
   Role role = Role::Compute;
+  bool isArithmetic = false;  // takes each input as one number, never as packed fields
   bool isGuarded = false, guardNegated = false;
   Operand guard;
 
@@ -86,7 +91,8 @@ struct Instruction {
   Strength strength = Strength::Plain;
   bool isSharedSpace = false;   // the address may have lost its upper half
   bool isPartOfStruct = false;  // one of several stores that copy a struct, padding and all
-  bool isCompareAndSwap = false;
+  Update update = Update::Other;
+  u8 wholeNumbers = 0;        // a bit for each loaded element that goes straight into arithmetic
   bool steersBranch = false;  // a volatile load that looks like the test of a flag
   u64 immediate = 0;          // added to the address; other instructions have their own uses
   u64 sourceOffset = 0;       // added to in[1], the source of an asynchronous copy
@@ -119,6 +125,8 @@ struct Function {
   u32 argumentBytes = 0, registerCount = 0, frameBytes = 0;
   u64 maxThreads = 0;
   std::vector<u32> sharedArrays;  // those that this function itself names
+  // The lines of a load, and of an atomic that runs only if that load's value says it is needed.
+  std::set<std::pair<LineId, LineId>> pretests;
   std::deque<Call> calls;
   std::deque<std::string> refusals;
 };
@@ -168,7 +176,7 @@ class Program {
   std::map<u64, u32> constantIndex_{{0, 0}};
 };
 
-// Fills in each branch's `rejoin`, and marks the loads that synchronise threads.
+// Fills in each branch's `rejoin`, and marks the loads that the analyses treat specially.
 void analyseFlow(Function& function);
 
 }  // namespace warpwise::sim

@@ -110,6 +110,7 @@ void decodeConvert(Decoder& d) {
   });
   const bool changesValue = to.kind == Type::Float || from.kind == Type::Float;
   d.simple(handler, 1, from, changesValue ? Role::Compute : Role::Copy);
+  d.instruction().isArithmetic = from.kind == Type::Float;
   d.instruction().immediate = std::max(rounding, 0);
 }
 

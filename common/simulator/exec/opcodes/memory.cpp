@@ -164,6 +164,13 @@ Handler atomicAddition(Type type) {
   return type.bytes == 2 ? atomic<u16, decltype(addHalves)> : atomicFor<Floats>(type, add);
 }
 
+Update updateOf(const Decoder& d) {
+  if (d.has("cas")) return Update::CompareAndSwap;
+  if (d.has("exch")) return Update::Exchange;
+  const bool isIdempotent = d.has("min") || d.has("max") || d.has("and") || d.has("or");
+  return isIdempotent ? Update::Idempotent : Update::Other;
+}
+
 Handler atomicOperation(Decoder& d, Type type) {
   using Ordered = Types<i32, u32, i64, u64>;
   d.take("noftz");
@@ -183,7 +190,6 @@ Handler atomicOperation(Decoder& d, Type type) {
     return atomicFor<Types<u32>>(
         type, [](u32 old, u32 top, u32) { return old == 0 || old > top ? top : old - 1; });
   if (!d.take("cas")) return nullptr;
-  d.instruction().isCompareAndSwap = true;
   return atomicFor<Types<u16, u32, u64>>(
       type, [](auto old, auto expected, auto a) { return old == expected ? a : old; });
 }
@@ -195,6 +201,7 @@ void decodeAtomic(Decoder& d, bool hasResult) {
   if (d.instruction().elements != 1 || d.operandCount() < addressAt + 2) d.refuse();
   d.output(hasResult ? d.operand(0) : ptx::Operand{ptx::Operand::Name, "_"});
   for (std::size_t i = addressAt + 1; i < d.operandCount(); ++i) d.input(d.operand(i), type);
+  d.instruction().update = updateOf(d);
   d.instruction().run = atomicOperation(d, type);
 }
 
