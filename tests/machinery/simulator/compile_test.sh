@@ -42,6 +42,10 @@ expect 1 answer.h
 expect 1 "$source:6: error: bad-copy"
 expect 1 "$source:2: error: out-of-bounds"
 
+# nvcc only warns of these.
+echo 'dim3 gridOf(int blocks) { register int one = 1; return {blocks, one}; }' >"$source"
+"$compile" "$clang" "$source" a.o 2>log || { cat log && exit 1; }
+
 refused '__global__ void kernel() { misspelt(); }'
 expect 1 'error: use of undeclared identifier'
 expect 0 'needs a real GPU'

@@ -1,5 +1,5 @@
 // expect: clean
-// Narrowing in braces, a braced list with no header, rsqrtf on the host, and a grid's indices.
+// A braced list with no header, rsqrtf on the host, and a grid's indices.
 #include <cooperative_groups.h>
 
 #include "../support.hpp"
@@ -12,8 +12,7 @@ __global__ void number(int* out) {
 int main() {
   for (int blocks : {1, 3}) {
     DeviceArray<int> out(8 * blocks);
-    const dim3 grid{blocks};  // NOLINT
-    number<<<grid, dim3(4, 2)>>>(out);
+    number<<<blocks, dim3(4, 2)>>>(out);
     CHECK(out.holds(ramp));
   }
   CHECK(rsqrtf(4.0f) == 0.5f);
