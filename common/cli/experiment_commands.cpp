@@ -19,7 +19,12 @@ namespace {
 constexpr int kDemoCalls = 3;
 constexpr int kBenchCalls = 7;
 
-void showProgress(const std::string& activity) { fmt::print(stderr, "... {}\n", activity); }
+// On a terminal each activity replaces the last, and an empty one clears the line.
+void showProgress(const std::string& activity) {
+  const bool inPlace = isatty(STDERR_FILENO) != 0;
+  if (inPlace) fmt::print(stderr, "\r\x1b[K");
+  if (!activity.empty()) fmt::print(stderr, "... {}{}", activity, inPlace ? "" : "\n");
+}
 
 // A solution that fails its own experiment is a failed check, not a fault of the set-up.
 template <typename Work>

@@ -13,7 +13,11 @@ namespace {
 using GpuOrReason = std::variant<Gpu, std::string>;
 
 GpuOrReason probe() {
-  if (installation().gpuProbe.empty()) return "the CUDA Toolkit is not installed";
+  if (installation().gpuProbe.empty()) {
+    const bool hasDriver =
+        fs::exists("/dev/nvidiactl") || fs::exists("/usr/lib/wsl/lib/libcuda.so");
+    return hasDriver ? "the CUDA Toolkit is not installed" : "no NVIDIA GPU was found";
+  }
   const Completion probed = runToEnd({{installation().gpuProbe}}, Seconds(60));
   if (!probed.succeeded()) return probed.output.empty() ? "the driver is silent" : probed.output;
 

@@ -79,6 +79,7 @@ std::vector<Measurement> Laboratory::run(const std::vector<Experiment>& experime
                       .notes = {asSentence(reason.what())}});
     }
   }
+  progress_("");
   return rows;
 }
 
@@ -139,6 +140,7 @@ Picture Laboratory::draw(const Scene& scene) const {
   const Answer answer = session.answer(problem, scene.output);
   Picture picture{answer.array.shape, std::vector<double>(answer.array.shape.count())};
   for (std::size_t i = 0; i < picture.values.size(); ++i) picture.values[i] = answer.at(i);
+  progress_("");
   return picture;
 }
 

@@ -37,6 +37,7 @@ enum class Rivals { Cpu, Baseline };
 
 class Laboratory {
  public:
+  // Told of each activity as it starts, and of an empty one when the work is done.
   using Progress = std::function<void(const std::string& activity)>;
 
   Laboratory(Rivals rivals, int calls, Progress progress);

@@ -71,9 +71,15 @@ std::string timesTable(const std::vector<Measurement>& rows) {
 
 std::string unlessZero(std::uint64_t count) { return count == 0 ? "" : withCommas(count); }
 
+std::string compact(const Sizes& sizes) {
+  std::string text;
+  for (const Size& size : sizes.entries()) text += fmt::format("{}={} ", size.name, size.value);
+  return text.substr(0, text.size() - 1);
+}
+
 std::string countsTable(const std::vector<Measurement>& rows) {
-  std::vector<Row> table{{"simulated", "size", "launches", "threads", "sectors", "per request",
-                          "cuBLAS calls", "copies overlapped"}};
+  std::vector<Row> table{
+      {"simulated", "size", "launches", "threads", "sectors", "a request", "cuBLAS", "overlap"}};
   for (const Measurement& row : rows) {
     if (!row.counts) continue;
     const sim::Report& report = *row.counts;
@@ -83,13 +89,16 @@ std::string countsTable(const std::vector<Measurement>& rows) {
     const std::uint64_t sectors = loads.sectors + stores.sectors;
     const double copied = report.bytesToDevice + report.bytesToHost;
     const double overlapped = report.overlappedBytesToDevice + report.overlappedBytesToHost;
-    table.push_back({row.experiment.id, row.experiment.simulated->describe(),
+    table.push_back({row.experiment.id, compact(*row.experiment.simulated),
                      unlessZero(total.launches), unlessZero(total.threads), unlessZero(sectors),
                      requests > 0 ? fmt::format("{:.1f}", sectors / requests) : "",
                      unlessZero(report.libraryCalls),
                      copied > 0 ? fmt::format("{:.0f}%", 100 * overlapped / copied) : ""});
   }
-  return table.size() > 1 ? '\n' + formatTable(table, 2) : "";
+  if (table.size() == 1) return {};
+  return '\n' + formatTable(table, 2) +
+         "A sector is 32 bytes of device memory. Overlap is the share of copies that can run "
+         "beside a kernel.\n";
 }
 
 }  // namespace

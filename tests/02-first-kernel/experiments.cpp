@@ -11,7 +11,7 @@ Experiment kernelAlone() {
           .race = {.workload = {problem, {{"n", 64'000'000}}, "n"}},
           .serial = kScalarLoop,
           .fair = Baseline{.label = "all cores",
-                           .sources = {"01-serial-multiply/baselines/all_cores.cpp",
+                           .sources = {"../solutions/01-serial-multiply/simd-and-threads.cpp",
                                        "01-serial-multiply/driver.cpp"}},
           .ceiling = ceilings::memory,
           .amount = [](const Sizes& sizes) { return 3.0 * sizeof(float) * sizes["n"]; },
