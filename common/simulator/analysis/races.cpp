@@ -73,47 +73,55 @@ class Check {
  private:
   struct Cells {
     Stamp* writes = nullptr;
-    StampPair *reads = nullptr, *atomics = nullptr;
+    PlanePair *reads = nullptr, *atomics = nullptr;
     int bits = 0;
   };
 
   template <AccessKind Sort>
   static Cells open(ShadowPage& page, int neededBits) {
     if (page.cellBits > neededBits) page.split(neededBits);
-    const auto plane = [&](auto& cells, bool needed) {
-      if (needed && cells.empty()) cells.resize(page.cells());
-      return cells.empty() ? nullptr : cells.data();
-    };
-    return {plane(page.writes, Sort == AccessKind::Write),
-            plane(page.reads, Sort == AccessKind::Read),
-            plane(page.atomics, Sort == AccessKind::Atomic), page.cellBits};
+    Plane& own = Sort == AccessKind::Write  ? page.writes
+                 : Sort == AccessKind::Read ? page.reads.first
+                                            : page.atomics.first;
+    if (own.empty()) own.resize(page.cells());
+    const auto ifUsed = [](PlanePair& pair) { return pair.first.empty() ? nullptr : &pair; };
+    return {page.writes.empty() ? nullptr : page.writes.data(), ifUsed(page.reads),
+            ifUsed(page.atomics), page.cellBits};
   }
 
   template <AccessKind Sort>
   [[gnu::always_inline]] void visit(const Cells& cells, u64 cell, Stamp self) {
     if (cells.writes) against(cells.writes[cell], AccessKind::Write, self);
-    if (Sort != AccessKind::Read && cells.reads) {
-      for (const Stamp read : cells.reads[cell]) against(read, AccessKind::Read, self);
-    }
-    if (Sort != AccessKind::Atomic && cells.atomics) {
-      for (const Stamp atomic : cells.atomics[cell]) against(atomic, AccessKind::Atomic, self);
-    }
+    if (Sort != AccessKind::Read && cells.reads)
+      againstBoth(*cells.reads, cell, AccessKind::Read, self);
+    if (Sort != AccessKind::Atomic && cells.atomics)
+      againstBoth(*cells.atomics, cell, AccessKind::Atomic, self);
     if (Sort == AccessKind::Write)
       cells.writes[cell] = self;
     else if (Sort == AccessKind::Read)
-      remember(cells.reads[cell], self, clock_.met);
+      remember(*cells.reads, cell, self, clock_.met);
     else
-      remember(cells.atomics[cell], self, clock_.synced);
+      remember(*cells.atomics, cell, self, clock_.synced);
   }
 
-  [[gnu::always_inline]] void remember(StampPair& pair, Stamp self,
+  [[gnu::always_inline]] void remember(PlanePair& pair, u64 cell, Stamp self,
                                        const Meetings& meetings) const {
-    if (order_.directlyBefore(pair[0], self, meetings)) {
-      pair[0] = self;
-      if (order_.directlyBefore(pair[1], self, meetings)) pair[1] = self;
-    } else if (pair[0].separation(self) > pair[0].separation(pair[1])) {
-      pair[1] = self;
+    Stamp& first = pair.first[cell];
+    if (order_.directlyBefore(first, self, meetings)) {
+      first = self;
+      if (!pair.second.empty() && order_.directlyBefore(pair.second[cell], self, meetings))
+        pair.second[cell] = self;
+      return;
     }
+    if (pair.second.empty()) [[unlikely]]
+      pair.second = pair.first;
+    if (first.separation(self) > first.separation(pair.second[cell])) pair.second[cell] = self;
+  }
+
+  [[gnu::always_inline]] void againstBoth(const PlanePair& pair, u64 cell, AccessKind kind,
+                                          Stamp self) const {
+    against(pair.first[cell], kind, self);
+    if (!pair.second.empty()) against(pair.second[cell], kind, self);
   }
 
   [[gnu::always_inline]] void against(Stamp earlier, AccessKind kind, Stamp self) const {

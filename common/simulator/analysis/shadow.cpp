@@ -6,24 +6,19 @@ namespace {
 // A run this long is cut where the line changes; shorter ones keep their first line.
 constexpr u64 kShortRun = 256;
 
-template <typename Cell>
-void repeatEach(std::pmr::vector<Cell>& cells, int timesLog2) {
+void repeatEach(Plane& cells, int timesLog2) {
   cells.resize(cells.size() << timesLog2);
   for (std::size_t i = cells.size(); i-- > 0;) cells[i] = cells[i >> timesLog2];
 }
 
-Stamp representative(Stamp stamp) { return stamp; }
-Stamp representative(const StampPair& pair) { return pair[0]; }
-
-template <typename Cell>
-void addRuns(std::vector<Touch>& touches, const std::pmr::vector<Cell>& cells, u64 address,
-             int cellBits, AccessKind kind) {
+void addRuns(std::vector<Touch>& touches, const Plane& cells, u64 address, int cellBits,
+             AccessKind kind) {
   for (std::size_t i = 0, end = 0; i < cells.size(); i = end) {
-    const Stamp stamp = representative(cells[i]);
+    const Stamp stamp = cells[i];
     const auto continues = [&](Stamp next) {
       return bool(next) == bool(stamp) && next.line() == stamp.line();
     };
-    for (end = i + 1; end < cells.size() && continues(representative(cells[end]));) ++end;
+    for (end = i + 1; end < cells.size() && continues(cells[end]);) ++end;
     if (!stamp) continue;
     const Range range{address + (i << cellBits), address + (end << cellBits)};
     Touch* last = touches.empty() ? nullptr : &touches.back();
@@ -38,17 +33,13 @@ void addRuns(std::vector<Touch>& touches, const std::pmr::vector<Cell>& cells, u
 }  // namespace
 
 void ShadowPage::split(int newCellBits) {
-  repeatEach(writes, cellBits - newCellBits);
-  repeatEach(reads, cellBits - newCellBits);
-  repeatEach(atomics, cellBits - newCellBits);
+  for (Plane* plane : planes()) repeatEach(*plane, cellBits - newCellBits);
   cellBits = newCellBits;
 }
 
 void Shadow::wipe() {
   for (auto& [number, page] : pages_) {
-    page.writes.clear();
-    page.reads.clear();
-    page.atomics.clear();
+    for (Plane* plane : page.planes()) plane->clear();
   }
   channels.clear();
 }
@@ -62,9 +53,9 @@ std::vector<Touch> Shadow::touches() const {
   for (const auto& [address, page] : sorted)
     addRuns(touches, page->writes, address, page->cellBits, AccessKind::Write);
   for (const auto& [address, page] : sorted)
-    addRuns(touches, page->reads, address, page->cellBits, AccessKind::Read);
+    addRuns(touches, page->reads.first, address, page->cellBits, AccessKind::Read);
   for (const auto& [address, page] : sorted)
-    addRuns(touches, page->atomics, address, page->cellBits, AccessKind::Atomic);
+    addRuns(touches, page->atomics.first, address, page->cellBits, AccessKind::Atomic);
   return touches;
 }
 

@@ -13,22 +13,33 @@ struct Touch {
   LineId line = kNoLine;
 };
 
+// One stamp for each cell of a page; empty until it is needed.
+using Plane = std::pmr::vector<Stamp>;
+
 // Of any number of unordered readers, two that are far apart are enough: whoever writes later is
 // unordered with one of them if with any.
-using StampPair = std::array<Stamp, 2>;
+struct PlanePair {
+  explicit PlanePair(Arena& arena) : first(&arena), second(&arena) {}
+
+  Plane first;
+  Plane second;  // empty while no cell has had two, which halves the cost of streaming through
+};
 
 // A cell stands for a word until a narrower access splits the page's cells.
 struct ShadowPage {
   static constexpr int kBits = 10;
   static constexpr u32 kBytes = 1 << kBits;
 
-  explicit ShadowPage(Arena& arena) : writes(&arena), reads(&arena), atomics(&arena) {}
+  explicit ShadowPage(Arena& arena) : writes(&arena), reads(arena), atomics(arena) {}
 
   int cellBits = 2;
-  std::pmr::vector<Stamp> writes;  // each of the three is empty until it is needed
-  std::pmr::vector<StampPair> reads, atomics;
+  Plane writes;
+  PlanePair reads, atomics;
 
   u32 cells() const { return kBytes >> cellBits; }
+  std::array<Plane*, 5> planes() {
+    return {&writes, &reads.first, &reads.second, &atomics.first, &atomics.second};
+  }
   void split(int newCellBits);
 };
 
