@@ -95,8 +95,9 @@ LaneMask dependsOn(int i, const Instruction& instruction, const Warp& warp, Lane
 
 void propagate(const Instruction& instruction, Warp& warp, LaneMask lanes) {
   const Role role = instruction.role;
-  const u8 computed =
-      role == Role::Copy || role == Role::Merge || role == Role::Select ? 0 : kComputed;
+  const bool onlyMoves =
+      role == Role::Copy || role == Role::Merge || role == Role::Or || role == Role::Select;
+  const u8 computed = onlyMoves ? 0 : kComputed;
   LaneMask undefined = 0;
   PerLane<u8> origin;
   for (int i = 0; i < instruction.inputs; ++i) {

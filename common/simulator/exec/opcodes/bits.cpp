@@ -61,6 +61,12 @@ void logic(Decoder& d, int inputs, Role role, Lambda lambda) {
   d.instruction().immediate = type.kind == Type::Predicate ? 1 : lowBits(8 * type.bytes);
 }
 
+// A shift by whole bytes computes nothing: it is how a struct's bytes are packed and unpacked.
+Role roleOfShift(const Decoder& d) {
+  const ptx::Operand& count = d.operand(2);
+  return count.form == ptx::Operand::Integer && count.value % 8 == 0 ? Role::Copy : Role::Compute;
+}
+
 template <typename T>
 T shiftRight(T a, u32 count) {
   if (count < kWidth<T>) return a >> count;
@@ -134,11 +140,12 @@ constexpr Opcode kBitOpcodes[] = {
     {"not", [](Decoder& d) { logic(d, 1, Role::Compute, [](u64 a) { return ~a; }); }},
     {"shl",
      [](Decoder& d) {
-       logic(d, 2, Role::Compute, [](u64 a, u32 count) { return count < 64 ? a << count : 0; });
+       logic(d, 2, roleOfShift(d), [](u64 a, u32 count) { return count < 64 ? a << count : 0; });
      }},
     {"shr",
      [](Decoder& d) {
        typed<Integers>(d, 2, []<typename T>(T a, u32 count) { return shiftRight(a, count); });
+       d.instruction().role = roleOfShift(d);
      }},
     {"shf", funnel},
     {"bfe",
