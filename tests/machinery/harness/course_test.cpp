@@ -1,4 +1,5 @@
 // The lessons as a whole: nothing missing, nothing stray, and references that can be trusted.
+#include <cmath>
 #include <set>
 
 #include "../../../lessons/06-heat-stencil/heat.hpp"
