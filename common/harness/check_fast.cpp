@@ -29,11 +29,11 @@ class Racetrack {
   Result race(const fs::path& file) const {
     const double needed = submission_.exercise.minimumSpeedup;
     Result result;
-    for (int round = 0; round < kRounds && result.status != Status::Passed; ++round) {
+    for (int round = 0; round < kRounds; ++round) {
       result.baseline.merge(trusted([&] { return measure(baseline_, workload_, {}); }));
       result.answer.merge(time(file, Mode::Timed));
       result.status = compareTimes(result.baseline, result.answer, needed);
-      if (result.status == Status::Failed && result.speedup() < kHopelessShare * needed) break;
+      if (isSettled(result, needed)) break;
     }
     return result;
   }
@@ -60,6 +60,15 @@ class Racetrack {
   }
 
  private:
+  // On a CPU a whole process can be slow, by the luck of its addresses, so one round settles
+  // nothing.
+  bool isSettled(const Result& result, double needed) const {
+    if (target_ == Target::Cpu) return false;
+    const bool hopeless =
+        result.status == Status::Failed && result.speedup() < kHopelessShare * needed;
+    return result.status == Status::Passed || hopeless;
+  }
+
   // A failure of the course's own code must never be held against the student.
   template <typename Work>
   static std::invoke_result_t<Work> trusted(Work work) {

@@ -39,9 +39,11 @@ Arguments nvccCommand() {
 }
 
 // At -O2 a plain loop over pointers stays scalar, so that SIMD is something that a student adds.
+// Loops are aligned, since one that happens to straddle a cache line can run at half speed.
 Arguments hostCommand(const Compilation& job) {
   const Installation& tools = installation();
-  Arguments command{tools.hostCompiler, "-O2", "-march=native", "-fopenmp", "-Wall"};
+  Arguments command{tools.hostCompiler, "-O2",      "-march=native",
+                    "-falign-loops=64", "-fopenmp", "-Wall"};
   Arguments systemIncludes = job.target == Target::Gpu ? tools.gpuIncludes : tools.cpuIncludes;
   if (job.target == Target::Simulator) systemIncludes = {simulatorFolder() / "include"};
   for (const std::string& folder : systemIncludes) append(command, {"-isystem", folder});
