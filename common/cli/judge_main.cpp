@@ -3,7 +3,6 @@
 //   judge [--solutions] [--gtest_filter=PATTERN]     WARPWISE_SEED=N replays a run
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <iostream>
 
 #include "cli/listed_tests.hpp"
@@ -14,8 +13,7 @@ namespace warpwise {
 namespace {
 
 void judge(const Exercise& exercise, Check check, bool solutions) {
-  JudgeOptions options;
-  if (const char* seed = std::getenv("WARPWISE_SEED")) options.seed = std::stoull(seed);
+  const JudgeOptions options{.seed = seedFromEnvironmentOr(freshSeed())};
   const fs::path file = solutions ? exercise.solution() : exercise.starter();
   const Verdict verdict = Judge(exercise, file, options).check(check);
 

@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <cstdlib>
 #include <functional>
 #include <iostream>
 #include <string>
@@ -14,6 +16,11 @@ namespace warpwise {
 
 // ctest takes this exit status, and nothing else, for a skip. Exercises.cmake holds the same.
 constexpr int kSkipped = 77;
+
+inline std::uint64_t seedFromEnvironmentOr(std::uint64_t otherwise) {
+  const char* seed = std::getenv("WARPWISE_SEED");
+  return seed != nullptr ? std::stoull(seed) : otherwise;
+}
 
 // GoogleTest's filters give '-' a meaning of their own, so its names have '_' in its place.
 inline void registerTest(std::string suite, std::string name, const std::function<void()>& body) {

@@ -52,7 +52,7 @@ Verdict shown(const Verdict& verdict) {
 }
 
 Judge judgeFor(const Variant& variant, std::optional<Target> only) {
-  JudgeOptions options{.only = only};
+  JudgeOptions options{.seed = seedFromEnvironmentOr(1), .only = only};
   options.timeLimit = Seconds(variant.entry.value("time_limit", kDefaultTimeLimit.count()));
   std::cout << "seed " << options.seed << '\n';
   return {*variant.exercise, writeAnswer(variant), options};
