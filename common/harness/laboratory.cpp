@@ -111,7 +111,7 @@ Measurement Laboratory::measureRow(const Experiment& experiment) {
 }
 
 Time Laboratory::time(const Contender& contender, const Workload& workload) {
-  const ProblemMaker problem = contender.problem ? contender.problem : workload.problem;
+  const ProblemMaker problem = problemFor(contender, workload);
   const std::string key = fmt::format("{} {} {} {}", build(contender.program).string(),
                                       reinterpret_cast<void*>(problem), workload.sizes.describe(),
                                       static_cast<int>(contender.mode));

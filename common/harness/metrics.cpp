@@ -3,14 +3,10 @@
 #include <algorithm>
 
 namespace warpwise {
-namespace {
 
-// A program that counted nothing gets the whole numerator, never a NaN.
-double ratio(std::uint64_t numerator, std::uint64_t denominator) {
-  return static_cast<double>(numerator) / std::max<std::uint64_t>(denominator, 1);
+double ratio(double amount, std::uint64_t count) {
+  return amount / std::max<std::uint64_t>(count, 1);
 }
-
-}  // namespace
 
 sim::KernelCounts totalOf(const sim::Report& report) {
   sim::KernelCounts total;
@@ -21,6 +17,11 @@ sim::KernelCounts totalOf(const sim::Report& report) {
     total.counts += kernel.counts;
   }
   return total;
+}
+
+double bytesTouched(const sim::Report& report) {
+  const sim::Counts counts = totalOf(report).counts;
+  return kSectorBytes * (counts.globalLoad.sectors + counts.globalStore.sectors);
 }
 
 namespace metrics {
@@ -59,6 +60,17 @@ Metric bytesToHost() {
   return {"bytes_to_host", "bytes copied to the host",
           [](const sim::Report& report, const Problem&) { return ratio(report.bytesToHost, 1); },
           "The arrays are on the device already: compute there and leave the result there."};
+}
+
+Metric timesWritten() {
+  return {"times_written", "stores for each output",
+          [](const sim::Report& report, const Problem& problem) {
+            constexpr double kFloatsPerSector = kSectorBytes / sizeof(float);
+            return kFloatsPerSector * totalOf(report).counts.globalStore.fewestSectors /
+                   problem.outputCount();
+          },
+          "Give each output to one thread, and let whole warps store. Does a loop step over less "
+          "than the whole grid?"};
 }
 
 }  // namespace metrics

@@ -84,7 +84,7 @@ void requirePlausible(const std::vector<CallTime>& calls, double floorSeconds) {
 }
 
 Timing measure(const Contender& contender, const Workload& workload, const TimingOptions& options) {
-  const ProblemMaker problem = contender.problem ? contender.problem : workload.problem;
+  const ProblemMaker problem = problemFor(contender, workload);
   Sizes sizes = workload.sizes;
   double scale = 1;
   if (const auto& cut = contender.shortened; cut && cut->value < sizes[cut->name]) {

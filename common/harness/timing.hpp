@@ -25,6 +25,10 @@ struct Workload {
   const char* scalable = nullptr;  // the size to halve if the card's memory is too small
 };
 
+inline ProblemMaker problemFor(const Contender& contender, const Workload& workload) {
+  return contender.problem != nullptr ? contender.problem : workload.problem;
+}
+
 struct TimingOptions {
   int calls = 5;
   std::uint64_t seed = 0;

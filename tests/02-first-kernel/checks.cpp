@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "02-first-kernel/reference.hpp"
-#include "02-first-kernel/times_written.hpp"
 
 namespace warpwise::multiply {
 namespace {

@@ -1,4 +1,3 @@
-#include "02-first-kernel/times_written.hpp"
 #include "03-threads-and-warps/ramps_reference.hpp"
 #include "03-threads-and-warps/reference.hpp"
 

@@ -1,4 +1,3 @@
-#include "02-first-kernel/times_written.hpp"
 #include "03-threads-and-warps/reference.hpp"
 #include "04-coalescing/reference.hpp"
 
@@ -27,8 +26,6 @@ const Registration kCoalesce({
 namespace warpwise {
 namespace {
 
-constexpr double kSectorBytes = 32;
-
 Sizes cloud(int n, int queries) { return {{"n", n}, {"queries", queries}}; }
 
 std::vector<Sizes> cloudCases(Random& random) {
@@ -45,9 +42,7 @@ std::vector<Sizes> cloudCases(Random& random) {
 Metric bytesPerCoordinate() {
   return {"bytes_per_coordinate", "bytes in the sectors touched for each coordinate",
           [](const sim::Report& report, const Problem& problem) {
-            const sim::Counts counts = totalOf(report).counts;
-            const double sectors = counts.globalLoad.sectors + counts.globalStore.sectors;
-            return kSectorBytes * sectors / problem.outputCount();
+            return bytesTouched(report) / problem.outputCount();
           },
           "Store the same field of neighbouring particles side by side."};
 }
@@ -80,7 +75,7 @@ Metric bytesPerRequest() {
   return {"bytes_per_request", "bytes in the average request",
           [](const sim::Report& report, const Problem&) {
             const auto width = [](const sim::GlobalTraffic& traffic) {
-              return kSectorBytes * traffic.fewestSectors / std::max<double>(traffic.requests, 1);
+              return ratio(kSectorBytes * traffic.fewestSectors, traffic.requests);
             };
             const sim::Counts counts = totalOf(report).counts;
             return std::min(width(counts.globalLoad), width(counts.globalStore));

@@ -5,14 +5,6 @@ namespace {
 
 using convolution::batch;
 
-constexpr double kWarpSize = 32;
-constexpr double kSectorBytes = 32;
-
-// With no threads to share it, a figure is the whole amount.
-double perThread(double amount, std::uint64_t threads) {
-  return amount / std::max<std::uint64_t>(threads, 1);
-}
-
 Metric bankConflicts() {
   return {"bank_conflicts", "bank conflicts for every 32 elements",
           [](const sim::Report& report, const Problem& problem) {
@@ -28,7 +20,7 @@ Metric valuesPerThread() {
           [](const sim::Report& report, const Problem& problem) {
             const sim::KernelCounts total = totalOf(report);
             const double launches = std::max<std::uint64_t>(total.launches, 1);
-            return perThread(launches * problem.sizes()["n"], total.threads);
+            return ratio(launches * problem.sizes()["n"], total.threads);
           },
           "A few blocks leave most of the card idle: let the grid grow with the work."};
 }
@@ -37,7 +29,7 @@ Metric threadsPerWriter() {
   return {"threads_per_writer", "threads for each one that writes to global memory",
           [](const sim::Report& report, const Problem&) {
             const sim::KernelCounts total = totalOf(report);
-            return perThread(total.threads, total.workingThreads);
+            return ratio(total.threads, total.workingThreads);
           },
           "Combine the threads' sums within the block, and let one thread pass the result on."};
 }
@@ -53,9 +45,7 @@ Metric globalAtomics() {
 Metric arrayPasses() {
   return {"array_passes", "passes over the array, reading or writing",
           [](const sim::Report& report, const Problem& problem) {
-            const sim::Counts counts = totalOf(report).counts;
-            return kSectorBytes * (counts.globalLoad.sectors + counts.globalStore.sectors) /
-                   (sizeof(int) * problem.sizes()["n"]);
+            return bytesTouched(report) / (sizeof(int) * problem.sizes()["n"]);
           },
           "Scan each tile on the chip, and let neighbouring threads load neighbouring values."};
 }

@@ -18,11 +18,8 @@ const std::vector<Sizes> kLargeCases{plate(257, 50), plate(1000, 1), plate(1031,
 Metric plateCopies() {
   return {"plate_copies", "plate copies' worth of memory traffic a step",
           [](const sim::Report& report, const Problem& problem) {
-            constexpr double kSectorBytes = 32;
-            const sim::Counts counts = totalOf(report).counts;
             const double copyBytes = problem.essentialBytes();
-            return kSectorBytes * (counts.globalLoad.sectors + counts.globalStore.sectors) /
-                   (copyBytes * problem.sizes()["steps"]);
+            return bytesTouched(report) / (copyBytes * problem.sizes()["steps"]);
           },
           "Take more steps between loading a tile and storing it."};
 }

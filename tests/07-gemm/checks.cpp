@@ -49,7 +49,6 @@ Metric reuse(const char* advice) {
 Metric bankConflicts() {
   return {"bank_conflicts", "bank conflicts for each multiply-add of a warp",
           [](const sim::Report& report, const Problem& problem) {
-            constexpr double kWarpSize = 32;
             const sim::Counts counts = totalOf(report).counts;
             return kWarpSize * (counts.sharedLoad.conflicts + counts.sharedStore.conflicts) /
                    multiplyAdds(problem.sizes());

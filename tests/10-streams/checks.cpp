@@ -21,8 +21,7 @@ std::vector<Sizes> batches(Random& random) {
 Metric loadsPerOutput() {
   return {"loads_per_output", "global loads for each output",
           [](const sim::Report& report, const Problem& problem) {
-            constexpr double kLanes = 32;
-            return kLanes * totalOf(report).counts.globalLoad.requests / problem.outputCount();
+            return kWarpSize * totalOf(report).counts.globalLoad.requests / problem.outputCount();
           },
           "The 63 samples are all that a thread needs to load: keep the taps in constant memory."};
 }

@@ -83,9 +83,10 @@ TEST(Course, TheCpuRivalsOfEveryExperimentAreRight) {
   for (const Experiment& experiment : allExperiments()) {
     if (!experiment.simulated) continue;
     for (const Baseline& rival : {experiment.serial.value(), experiment.fair.value()}) {
-      const ProblemMaker problem = rival.problem ? rival.problem : experiment.race.workload.problem;
+      const Contender contender = contenderFor(rival);
+      const ProblemMaker problem = problemFor(contender, experiment.race.workload);
       Random random(1);
-      Session session(contenderFor(rival).program, {});
+      Session session(contender.program, {});
       EXPECT_NO_THROW(session.call(problem(*experiment.simulated, random), Mode::Checked, random))
           << experiment.id << " on " << rival.label;
     }
